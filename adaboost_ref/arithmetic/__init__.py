@@ -1,0 +1,45 @@
+"""What the formulas need beyond + - * /, for each of the three kinds of number."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeVar
+
+from adaboost_ref.arithmetic.exact import Exact
+
+# Constrained, not bound: within one call every Real is the same one of the three.
+Real = TypeVar("Real", float, Decimal, Exact)
+
+
+def ln(x: Real) -> Real:
+    return x.ln() if isinstance(x, (Decimal, Exact)) else math.log(x)
+
+
+def exp(x: Real) -> Real:
+    return x.exp() if isinstance(x, (Decimal, Exact)) else math.exp(x)
+
+
+def total(terms: Sequence[Real], like: Real) -> Real:
+    """The sum of the terms. `like` says which kind of zero an empty sum is."""
+    if isinstance(like, Exact):
+        return like.total(terms)
+    if isinstance(like, Decimal):
+        return sum(terms, Decimal(0))
+    return math.fsum(terms)  # unlike sum(), the same on every Python version
+
+
+def infinity(like: Real) -> Real:
+    if isinstance(like, Exact):
+        return Exact(1, "inf")
+    if isinstance(like, Decimal):
+        return Decimal("Infinity")
+    return math.inf
+
+
+def convert(number: float | Fraction | Decimal, like: Real) -> Real:
+    """The number in the arithmetic of `like`. The float 0.1 is taken to mean 1/10."""
+    if isinstance(like, (Exact, Decimal)):
+        ratio = Fraction(str(number) if isinstance(number, float) else number)
+        return (0 * like + ratio.numerator) / ratio.denominator
+    return float(number)

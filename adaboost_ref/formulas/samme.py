@@ -1,0 +1,29 @@
+"""SAMME: the two formulas that change when there are K > 2 classes.
+
+The error, the normalizer and the update ask only whether a row is right, so they
+serve as they are. The method is from Zhu, Zou, Rosset and Hastie (2009), here with
+alpha halved, so that K = 2 gives the two-class formulas.
+"""
+
+from collections.abc import Sequence
+
+from adaboost_ref.arithmetic import Real, ln
+from adaboost_ref.formulas.combine import combined_vote
+
+
+def samme_alpha(e: Real, n_classes: int) -> Real:
+    """alpha = 1/2 ln((K - 1) (1 - e) / e), for 0 < e < 1
+
+    >>> round(samme_alpha(0.5, n_classes=3), 3)
+    0.347
+    """
+    return ln((n_classes - 1) * (1 - e) / e) / 2
+
+
+def class_vote(alphas: Sequence[Real], votes: Sequence[int], k: int) -> Real:
+    """f_k(x) = sum of alpha_m (+1 if h_m(x) = k, else -1). The greatest f_k wins.
+
+    >>> class_vote([0.5, 0.25, 1.0], votes=[2, 0, 2], k=2)
+    1.25
+    """
+    return combined_vote(alphas, [1 if h == k else -1 for h in votes])

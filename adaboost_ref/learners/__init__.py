@@ -1,0 +1,1 @@
+"""Weak learners: given the weights, each chooses a round's classifier."""

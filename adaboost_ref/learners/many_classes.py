@@ -1,0 +1,93 @@
+"""The search for a split when each side may take any of K labels."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import inf
+from typing import NamedTuple, TypeAlias
+
+from adaboost_ref.learners.columns import Weighed, sums_from_left, sums_from_right
+from adaboost_ref.weak import Stump
+
+Side: TypeAlias = Sequence[float]  # the weight of each class on one side of a cut
+Impurity: TypeAlias = Callable[[Side], float]
+
+
+class Split(NamedTuple):
+    feature: int
+    threshold: float
+    left: Side
+    right: Side
+    cost: float
+
+
+def misclassified(side: Side) -> float:
+    """The weight outside the heaviest class."""
+    return sum(sorted(side)[:-1])
+
+
+def best_splits(
+    columns: Weighed,
+    impurity: Impurity,
+    slack: float | Fraction,
+    allowed: Callable[[Side, Side], bool] | None = None,
+) -> list[Split]:
+    """The allowed splits whose two sides have the least impurity in all.
+
+    Impurity must not fall when weight is added, so that a block can be given a floor.
+    """
+    blocks = []
+    for feature, (column, weights) in enumerate(columns):
+        totals = column.block_weights(weights)
+        before = list(zip(*map(sums_from_left, totals), strict=True))
+        after = list(zip(*map(sums_from_right, totals), strict=True))
+        for b in column.blocks_with_cuts:
+            floor = impurity(before[b]) + impurity(after[b + 1])
+            blocks.append((floor, feature, b, before[b], after[b + 1]))
+
+    found, limit = [], inf
+    for floor, feature, b, outer_left, outer_right in sorted(blocks):
+        if floor > limit:
+            break
+        column, weights = columns[feature]
+        start = b * column.block_size
+        rows = column.order[start : start + column.block_size]
+        left, right, rights = list(outer_left), list(outer_right), []
+        for i in reversed(rows):
+            rights.append(right.copy())
+            right[column.class_index[i]] += weights[i]
+        for place, i in enumerate(rows, start):
+            left[column.class_index[i]] += weights[i]
+            right = rights.pop()
+            if column.can_cut[place]:
+                cost = impurity(left) + impurity(right)
+                if cost <= limit and (allowed is None or allowed(left, right)):
+                    threshold = column.threshold(place)
+                    found.append(Split(feature, threshold, left.copy(), right, cost))
+                    limit = min(limit, cost * slack)
+    return sorted(split for split in found if split.cost <= limit)
+
+
+def best_of_many_classes(
+    columns: Weighed, slack: float | Fraction
+) -> tuple[list[Stump], float]:
+    """The best stumps, and the greatest error that would have tied with them."""
+    column, weights = columns[0]
+    whole = [sum(blocks) for blocks in column.block_weights(weights)]
+    splits = best_splits(columns, misclassified, slack)
+    limit = min([misclassified(whole), *(split.cost for split in splits)]) * slack
+
+    def labels_for(side: Side, other_error: float) -> list[int]:
+        spare = limit - other_error - misclassified(side)
+        heaviest = max(side)
+        return [k for k, w in enumerate(side) if heaviest - w <= max(spare, 0)]
+
+    stumps = [
+        Stump(split.feature, split.threshold, left, right)
+        for split in splits
+        for left in labels_for(split.left, misclassified(split.right))
+        for right in labels_for(split.right, misclassified(split.left))
+        if left != right
+    ]
+    if misclassified(whole) <= limit:
+        stumps += map(Stump.constant, labels_for(whole, 0))
+    return stumps, limit
