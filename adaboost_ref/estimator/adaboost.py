@@ -17,7 +17,12 @@ from adaboost_ref.estimator.problem import (
 )
 from adaboost_ref.estimator.voter import Ensemble, Voter
 from adaboost_ref.learners.least_error import LeastError
-from adaboost_ref.limits import MAX_EXACT_ROUNDS, MAX_PRECISION, MAX_ROUNDS
+from adaboost_ref.limits import (
+    MAX_EXACT_ROUNDS,
+    MAX_LEARNING_RATE,
+    MAX_ROUNDS,
+    PRECISIONS,
+)
 from adaboost_ref.weak import Learner, Stop
 
 Arithmetic: TypeAlias = Literal["float", "decimal", "exact"]
@@ -73,8 +78,8 @@ class AdaBoost(Voter):
 
     def check_settings(self) -> None:
         check_whole("n_estimators", self.n_estimators, 1, MAX_ROUNDS)
-        check_positive("learning_rate", self.learning_rate, 1000)
-        check_whole("precision", self.precision, 6, MAX_PRECISION)
+        check_positive("learning_rate", self.learning_rate, MAX_LEARNING_RATE)
+        check_whole("precision", self.precision, *PRECISIONS)
         if self.stop_below is not None:
             check_positive("stop_below", self.stop_below, 1)
         if self.arithmetic not in ("float", "decimal", "exact"):

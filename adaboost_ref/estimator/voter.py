@@ -87,9 +87,16 @@ class Voter:
         self.n_features_in_ = len(problem.data.rows[0])
         self.feature_names_in_ = problem.data.names
 
-    def _rows(self, X: object) -> list[Row]:
+    def check_fitted(self) -> None:
         if not hasattr(self, "ensemble_"):
             raise ValueError("this model is not fitted yet; call fit(X, y) first")
+
+    def label_of(self, code: int) -> Label:
+        """The user's label for a classifier's vote."""
+        return self.classes_[class_codes(len(self.classes_)).index(code)]
+
+    def _rows(self, X: object) -> list[Row]:
+        self.check_fitted()
         ordered = in_fitted_order(X, self.feature_names_in_)
         return checked_rows(ordered, self.n_features_in_)
 
@@ -102,9 +109,7 @@ class Voter:
         return next(self.ensemble_.stages(rows, step=len(self.ensemble_.alphas)))
 
     def _labels(self, stage: Stage) -> list[Label]:
-        label_of = dict(
-            zip(class_codes(len(self.classes_)), self.classes_, strict=True)
-        )
+        label_of = {code: self.label_of(code) for code in set(stage.winners)}
         return [label_of[code] for code in stage.winners]
 
 

@@ -29,7 +29,7 @@ class Column:
         self.order = order = sorted(rows, key=values.__getitem__)
         self._values = ordered = [values[i] for i in order]
         self.can_cut = [*map(lt, ordered, ordered[1:]), False]
-        self.block_size = size = max(16, 2 * isqrt(len(rows)))
+        self.block_size = size = max(32, isqrt(len(rows) // 2))
         self.blocks_with_cuts: list[int] = []
         self._pickers: list[list[Picker]] = [[] for _ in range(n_classes)]
         for block, start in enumerate(range(0, len(rows), size)):

@@ -26,12 +26,9 @@ def misclassified(side: Side) -> float:
 
 
 def best_splits(
-    columns: Weighed,
-    impurity: Impurity,
-    slack: float | Fraction,
-    allowed: Callable[[Side, Side], bool] | None = None,
+    columns: Weighed, impurity: Impurity, slack: float | Fraction
 ) -> list[Split]:
-    """The allowed splits whose two sides have the least impurity in all.
+    """The splits whose two sides have the least impurity in all.
 
     Impurity must not fall when weight is added, so that a block can be given a floor.
     """
@@ -60,7 +57,7 @@ def best_splits(
             right = rights.pop()
             if column.can_cut[place]:
                 cost = impurity(left) + impurity(right)
-                if cost <= limit and (allowed is None or allowed(left, right)):
+                if cost <= limit:
                     threshold = column.threshold(place)
                     found.append(Split(feature, threshold, left.copy(), right, cost))
                     limit = min(limit, cost * slack)
