@@ -1,0 +1,5 @@
+import sys
+
+from adaboost_ref.cli import main
+
+sys.exit(main())

@@ -1,0 +1,52 @@
+"""The command line. Exit status: 0 fine, 1 the oracle found a fault, 2 bad input."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from adaboost_ref.cli.parser import build_parser
+from adaboost_ref.reports.wording import printable
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for narrow code pages
+    # As an exception, a request to end lets a subject be stopped and a draft removed.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        words = sys.argv[1:] if arguments is None else arguments
+        status = _run(words or ["demo"])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _refuse(f"{place}{error.strerror or error}")
+    except ValueError as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("there is not enough memory for this input")
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    return status
+
+
+def _run(words: Sequence[str]) -> int:
+    options = build_parser().parse_args(words)
+    # Imported on demand, so that the demo does not wait for the oracle to load.
+    if options.command in ("check", "test", "vectors"):
+        from adaboost_ref.cli.judging import COMMANDS
+    else:
+        from adaboost_ref.cli.learning import COMMANDS
+    return COMMANDS[options.command](options)
+
+
+def _refuse(message: str) -> int:
+    print(f"adaboost-ref: {printable(message)}", file=sys.stderr)
+    return 2

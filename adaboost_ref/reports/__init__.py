@@ -1,0 +1,1 @@
+"""A run put into words, formulas and pictures."""

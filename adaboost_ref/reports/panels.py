@@ -1,0 +1,189 @@
+"""A picture of each round, and of the combined classifier, for one or two features."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from adaboost_ref.reports.solution import Regions, Solution, WorkedRound
+from adaboost_ref.reports.svg import (
+    Axis,
+    axes,
+    box,
+    line,
+    minus,
+    picture,
+    stylesheet,
+    tag,
+    text,
+)
+from adaboost_ref.weak import Stump
+
+WIDTH = 330
+_LEFT, _RIGHT, _TOP, _PADDING = 52.0, 304.0, 20.0, 24.0
+_MOST_ROWS_NUMBERED = 16
+# Hatching tells the two sides apart for a reader who sees no colour.
+_HATCH = tag(
+    "pattern",
+    line(0, 0, 0, 7, "hatch-line"),
+    id="adaboost-hatch",
+    width=7,
+    height=7,
+    patternUnits="userSpaceOnUse",
+    patternTransform="rotate(45)",
+)
+
+
+class Panels:
+    def __init__(self, solution: Solution, regions: Regions) -> None:
+        self._solution, self._regions = solution, regions
+        columns = list(zip(*solution.data.rows, strict=True))
+        names, flat = solution.names.features, len(columns) == 1
+        tallest = max(Counter(map(tuple, solution.data.rows)).values())
+        self._bottom = _TOP + (min(220.0, 50.0 + 26 * tallest) if flat else 220.0)
+        self.height = int(self._bottom) + 40
+
+        def axis(j: int, start: float, end: float) -> Axis:
+            whole = all(x.is_integer() for x in columns[j])
+            return Axis(names[j], min(columns[j]), max(columns[j]), start, end, whole)
+
+        self._x = axis(0, _LEFT + _PADDING, _RIGHT - _PADDING)
+        self._y = None if flat else axis(1, self._bottom - _PADDING, _TOP + _PADDING)
+
+    def of_round(self, round_: WorkedRound) -> str:
+        h = round_.classifier
+        assert isinstance(h, Stump)  # or the solution would have no regions
+        if h.left == h.right:
+            regions = Regions([], [], [[h.left]])
+        elif h.feature == 0:
+            regions = Regions([h.threshold], [], [[h.left, h.right]])
+        else:
+            regions = Regions([], [h.threshold], [[h.left], [h.right]])
+        return self._panel(regions, round_.weights, round_.wrong)
+
+    def combined(self) -> str:
+        n = len(self._solution.row_numbers)
+        return self._panel(self._regions, [1 / n] * n, self._solution.is_wrong())
+
+    def framed(self, panel: str, description: str) -> str:
+        return picture(WIDTH, self.height, description, panel)
+
+    def _panel(
+        self, regions: Regions, weights: Sequence[float], wrong: Sequence[bool]
+    ) -> str:
+        return "".join(
+            [
+                _HATCH,
+                *self._backdrop(regions),
+                box(_LEFT, _TOP, _RIGHT, self._bottom, "frame"),
+                axes(self._x, self._y, _LEFT, self._bottom),
+                *self._points(weights, wrong),
+            ]
+        )
+
+    def _backdrop(self, regions: Regions) -> Iterator[str]:
+        xs = [min(max(self._x(t), _LEFT), _RIGHT) for t in regions.x_cuts]
+        ys = [
+            min(max(self._y(t), _TOP), self._bottom) for t in regions.y_cuts if self._y
+        ]
+        xs, ys = [_LEFT, *xs, _RIGHT], [self._bottom, *ys, _TOP]
+        borders = []
+        for j, labels in enumerate(regions.labels):
+            for label, x1, x2 in _runs(labels, xs):
+                for style in ["plus-side"] if label > 0 else ["minus-side", "hatch"]:
+                    yield box(x1, ys[j], x2, ys[j + 1], style)
+                if x1 > _LEFT:
+                    borders.append(line(x1, ys[j], x1, ys[j + 1], "border"))
+        for y, (below, above) in zip(ys[1:], pairwise(regions.labels), strict=False):
+            differs = [a != b for a, b in zip(below, above, strict=True)]
+            borders += [
+                line(a, y, b, y, "border") for d, a, b in _runs(differs, xs) if d
+            ]
+        yield from borders
+        # Each side is named in the margin, where no point can cover the name.
+        if regions.x_cuts or not regions.y_cuts:
+            for label, x1, x2 in _runs(regions.labels[-1], xs):
+                if x2 - x1 > 18:
+                    yield text(
+                        (x1 + x2) / 2, _TOP - 6, minus(f"{label:+d}"), class_="side"
+                    )
+        if regions.y_cuts:
+            for label, y1, y2 in _runs([labels[-1] for labels in regions.labels], ys):
+                if y1 - y2 > 14:
+                    name = minus(f"{label:+d}")
+                    yield text(
+                        _RIGHT + 5, (y1 + y2) / 2 + 4, name, "start", class_="side"
+                    )
+
+    def _points(self, weights: Sequence[float], wrong: Sequence[bool]) -> Iterator[str]:
+        """A point's area is in proportion to its weight, between two limits."""
+        data, n = self._solution.data, len(weights)
+        usual = min(8.0, 26 / math.sqrt(n)) * (0.85 if self._y is None else 1)
+        for i, (x, y) in enumerate(self._places(2 * usual + 10)):
+            r = min(max(usual * math.sqrt(n * weights[i]), 3.0), 16.0)
+            arm, plus = 0.58 * r, data.labels[i] > 0
+            style = "plus" if plus else "minus"
+            yield tag("circle", cx=x, cy=y, r=r, class_=style)
+            yield line(x - arm, y, x + arm, y, f"{style}-mark")
+            if plus:
+                yield line(x, y - arm, x, y + arm, "plus-mark")
+            if wrong[i]:
+                r += 3
+                yield tag("circle", cx=x, cy=y, r=r, class_="ring")
+            if n <= _MOST_ROWS_NUMBERED and self._y is not None:
+                name, reach = str(self._solution.row_numbers[i]), 0.72 * r + 2
+                yield text(x - reach, y - reach, name, "end", class_="row-number")
+
+    def _places(self, spacing: float) -> Iterator[tuple[float, float]]:
+        """Rows with the same values are stacked on a line, or ringed on a plane."""
+        rows = [tuple(row) for row in self._solution.data.rows]
+        sharing, seen = Counter(rows), Counter[tuple[float, ...]]()
+        for row in rows:
+            j, k = seen[row], sharing[row]
+            seen[row] += 1
+            if self._y is None:
+                step = min(26, (self._bottom - _TOP - 50) / k)
+                yield (
+                    self._x(row[0]),
+                    (_TOP + self._bottom) / 2 - step * (j - (k - 1) / 2),
+                )
+            else:
+                reach, turn = (0.4 * spacing if k > 1 else 0), math.tau * j / k
+                dx, dy = reach * math.cos(turn), reach * math.sin(turn)
+                yield self._x(row[0]) + dx, self._y(row[1]) + dy
+
+
+def _runs(
+    labels: Sequence[int], edges: Sequence[float]
+) -> Iterator[tuple[int, float, float]]:
+    """Each run of equal labels, with the edges between which it lies."""
+    start = 0
+    for label, run in groupby(labels):
+        end = start + len(list(run))
+        yield label, edges[start], edges[end]
+        start = end
+
+
+def figure(solution: Solution, most_rounds: int) -> str:
+    """The panels, two abreast, as an SVG file of their own."""
+    if solution.regions is None:
+        raise ValueError("only a small two-class run on one or two features is drawn")
+    panels = Panels(solution, solution.regions)
+    alpha = "\N{GREEK SMALL LETTER ALPHA}"
+    titled = [
+        (f"Round {m}: e = {r.error:.3f}, {alpha} = {r.alpha:.3f}", panels.of_round(r))
+        for m, r in enumerate(solution.rounds[:most_rounds], start=1)
+    ]
+    titled.append(("The combined classifier", panels.combined()))
+    step = panels.height + 32
+    width, height = 2 * WIDTH, step * math.ceil(len(titled) / 2) + 8
+    parts = [tag("style", stylesheet("figures")), box(0, 0, width, height, "paper")]
+    for j, (title, panel) in enumerate(titled):
+        heading = text((_LEFT + _RIGHT) / 2, -4, title, class_="title")
+        place = f"translate({j % 2 * WIDTH} {j // 2 * step + 30})"
+        parts.append(tag("g", heading, panel, transform=place))
+    size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+    namespace = "http://www.w3.org/2000/svg"
+    return (
+        tag("svg", "\n".join(parts), xmlns=namespace, class_="adaboost", **size) + "\n"
+    )
