@@ -5,10 +5,11 @@ from adaboost_ref.oracle.black_box import assert_estimator_conforms
 from adaboost_ref.oracle.judge import check
 from adaboost_ref.oracle.report import Cause, Finding, Report
 from adaboost_ref.oracle.scikit_learn import from_sklearn
-from adaboost_ref.oracle.suite import assert_conforms
+from adaboost_ref.oracle.suite import ConformanceError, assert_conforms
 
 __all__ = [
     "Cause",
+    "ConformanceError",
     "Finding",
     "Report",
     "assert_conforms",

@@ -20,9 +20,10 @@ from adaboost_ref.oracle import causes
 from adaboost_ref.oracle.cases import Case, suite_cases
 from adaboost_ref.oracle.conventions import CRITERIA
 from adaboost_ref.oracle.criteria import Choice
+from adaboost_ref.oracle.known_failures import KnownFailures
 from adaboost_ref.oracle.report import Cause, Finding, Report
 from adaboost_ref.oracle.subjects import guarded
-from adaboost_ref.oracle.suite import KnownFailures, asserted
+from adaboost_ref.oracle.suite import asserted
 
 _WEAKER = (
     "this is the weaker check: it sees only labels, and many faults leave the labels "

@@ -79,7 +79,8 @@ def _named() -> Iterator[Case]:
     yield _case("chance-xor", "00 01 10 11", "-++-", 3)
     yield _case("small-error", "011 001 100 111", "---+", 4)
     yield _case("gini-differs", "0 1 2 3 4 5 6 7 8 9", "----+--+-+", 4)
-    yield _case("long-run", "0 1 2", "+-+", 4000)
+    # Four rows, so that the rounds cycle with or without constant classifiers.
+    yield _case("long-run", "0 1 2 3", "+-+-", 4000)
 
 
 def _published() -> Iterator[Case]:

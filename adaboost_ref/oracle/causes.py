@@ -102,6 +102,11 @@ UNWEIGHTED_SEARCH = Cause(
     "the stump search ignores the current weights",
     "pass each round's weights to the weak learner",
 )
+MIXED_CRITERIA = Cause(
+    "mixed-criteria",
+    "the choices fit one criterion on some cases and another on this one",
+    "choose by one of error, Gini and entropy, or waive this with --criterion any",
+)
 EQUAL_VOTES = Cause(
     "equal-votes",
     "the final vote ignores the alphas",

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from adaboost_ref.learners.columns import Columns
 from adaboost_ref.oracle import causes
-from adaboost_ref.oracle.conventions import CRITERIA
 from adaboost_ref.oracle.criteria import Choice
 from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import Cause, Finding
 from adaboost_ref.oracle.trace import Trace
+from adaboost_ref.weak import Stump, votes_of
 
 
 class Choices:
@@ -17,15 +17,15 @@ class Choices:
 
     def __init__(self, record: Record) -> None:
         self._kept = [i for i, w in enumerate(record.sample_weight) if w]
-        self._data = replace(
+        self.data = replace(
             record.data,
             rows=[record.data.rows[i] for i in self._kept],
             labels=[record.data.labels[i] for i in self._kept],
         )
-        self._columns = Columns(self._data)
+        self._columns = Columns(self.data)
 
     def at(self, weights: Sequence[float]) -> Choice:
-        return Choice(self._data, self._columns, [weights[i] for i in self._kept])
+        return Choice(self.data, self._columns, [weights[i] for i in self._kept])
 
     def made(self, trace: Trace) -> Iterator[tuple[Choice, list[int]]]:
         for step in trace.steps():
@@ -58,9 +58,18 @@ def diagnose_choice(trace: Trace, m: int, undeclared: Sequence[str]) -> list[Cau
         for name in undeclared
         if criteria_held(trace, [name])[0]
     ]
-    made = Choices(trace.record).made(trace)
-    first, first_votes = next(made)
-    every = [first_votes, *(votes for _, votes in made)]
-    if m > 1 and any(all(first.allows(name, v) for v in every) for name in CRITERIA):
-        found.append(causes.UNWEIGHTED_SEARCH)
-    return found or [causes.MISSED_SPLIT]
+    choices, used = Choices(trace.record), set()
+    for number, (choice, votes) in enumerate(choices.made(trace), start=1):
+        used.add(_partition(votes))
+        if number == m:
+            better = choice.best("error")[:1]
+    if m > 1 and len(used) == 1:
+        return [*found, causes.UNWEIGHTED_SEARCH]
+    # A split that the subject chose in another round is not one that it cannot see.
+    stumps = (Stump(split.feature, split.threshold, -1, +1) for split in better)
+    unseen = any(_partition(votes_of(h, choices.data.rows)) not in used for h in stumps)
+    return found or ([causes.MISSED_SPLIT] if unseen else [])
+
+
+def _partition(votes: Sequence[int]) -> bytes:
+    return bytes(vote == votes[0] for vote in votes)

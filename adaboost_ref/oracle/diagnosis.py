@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import groupby, product
 from operator import itemgetter
 from sys import float_info
@@ -13,10 +14,11 @@ from adaboost_ref.oracle import causes
 from adaboost_ref.oracle.conventions import Declared, readings
 from adaboost_ref.oracle.faults import FAULTS, Fault
 from adaboost_ref.oracle.predictions import Vote
+from adaboost_ref.oracle.record import RecordedRound
 from adaboost_ref.oracle.replay import Expected, Replay
 from adaboost_ref.oracle.report import Cause
 from adaboost_ref.oracle.rounds import Comparison
-from adaboost_ref.oracle.trace import Trace, best_trace
+from adaboost_ref.oracle.trace import Trace, follows_the_formulas
 from adaboost_ref.weak import Row
 
 _ROUNDS_PAST_THE_FAILURE = 20
@@ -28,13 +30,14 @@ def diagnose(trace: Trace, declared: Declared) -> list[Cause]:
     if trace.finding.kind == "prediction":
         return list(dict.fromkeys(_of_predictions(trace)))
     found = [
+        *_of_second_fit(trace, declared),
         *_of_classifier(trace, trace.last),
         *_of_arithmetic(trace),
-        *_of_second_fit(trace, declared),
         *_of_settings(trace, declared.filled_from(trace.record)),
     ]
-    if not found and _ruined_by_zero_error(trace, trace.last):
-        return [causes.ZERO_ERROR]
+    after_perfect = 0 in trace.errors[:-1]
+    if (after_perfect or not found) and _ruined_by_zero_error(trace, trace.last):
+        found.insert(0, causes.ZERO_ERROR)
     return list(dict.fromkeys(found))
 
 
@@ -74,71 +77,55 @@ def _both_nan(step: Expected) -> bool:
 
 def _of_classifier(trace: Trace, step: Expected) -> Iterator[Cause]:
     """Faults in which one classifier is scored and a slightly different one is kept."""
-    record, stump = trace.record, step.recorded.stump
-    if len(record.classes) != 2 or trace.finding is None:
+    data, recorded = trace.record.data, step.recorded
+    if len(data.classes) != 2 or trace.finding is None:
         return
     relatives = [(causes.STALE_SIDE_LABELS, [-h for h in step.votes])]
-    features = range(len(record.data.rows[0]))
-    for feature in (
-        features if stump is None or stump.left == stump.right else [stump.feature]
-    ):
-        shifted = _shifted_by_one_value(record.data.rows, feature, step.votes)
-        relatives += [(causes.INEQUALITY, votes) for votes in shifted]
-
-    if trace.finding.kind == "stump" and stump is not None:
-        applied = trace.convention.reading.votes(stump, record.data.rows)
+    relatives += [(causes.INEQUALITY, votes) for votes in _neighbours(data.rows, step)]
+    if trace.finding.kind == "stump" and recorded.stump is not None:
+        applied = trace.convention.reading.votes(recorded.stump, data.rows)
         yield from (cause for cause, votes in relatives if votes == applied)
         return
-    recorded, tolerance = step.recorded, trace.tolerance
-    for (cause, votes), scale in product(relatives, (1, 2)):
-        e = weighted_error(step.weights, record.data.labels, votes)
-        if (
-            e >= step.error
-            or abs(e - (e if recorded.error is None else recorded.error)) > tolerance
-        ):
-            continue
-        alpha = scale * Replay(record, trace.convention, 1.0).alpha(e) if e else None
-        if (
-            recorded.alpha >= 1
-            if alpha is None
-            else abs(alpha - recorded.alpha) <= tolerance
-        ):
+    for cause, votes in relatives:
+        e = weighted_error(step.weights, data.labels, votes)
+        if e < step.error and _was_scored_at(e, recorded, trace):
             yield cause
 
 
-def _shifted_by_one_value(
-    rows: Sequence[Row], feature: int, votes: Sequence[int]
-) -> Iterator[list[int]]:
-    """If the votes are a stump's: those of the stumps one distinct value away."""
-    values = [row[feature] for row in rows]
-    pairs = sorted(set(zip(values, votes, strict=True)))
-    runs = [[x for x, _ in run] for _, run in groupby(pairs, key=itemgetter(1))]
-    if len(pairs) == len(set(values)) and len(runs) <= 2:
+def _was_scored_at(e: float, recorded: RecordedRound, trace: Trace) -> bool:
+    if recorded.error is not None and abs(recorded.error - e) > trace.tolerance:
+        return False
+    if e == 0:
+        return recorded.alpha >= 1  # the least that anyone gives a perfect classifier
+    alpha = Replay(trace.record, trace.convention, 1.0).alpha(e)
+    return any(abs(k * alpha - recorded.alpha) <= trace.tolerance for k in (1, 2))
+
+
+def _neighbours(rows: Sequence[Row], step: Expected) -> Iterator[list[int]]:
+    """The votes of the stumps that differ only on the value at the threshold."""
+    stump = step.recorded.stump
+    for feature, values in enumerate(zip(*rows, strict=True)):
+        pairs = sorted(set(zip(values, step.votes, strict=True)))
+        runs = [[x for x, _ in run] for _, run in groupby(pairs, key=itemgetter(1))]
+        if len(pairs) > len(set(values)) or len(runs) > 2:
+            continue  # these are not the votes of a stump on this feature
         for moved in runs[0][-1], runs[-1][0]:
-            yield [-h if x == moved else h for x, h in zip(values, votes, strict=True)]
+            if stump is None or (stump.feature, stump.threshold) == (feature, moved):
+                voted = zip(values, step.votes, strict=True)
+                yield [-h if x == moved else h for x, h in voted]
 
 
 def _of_second_fit(trace: Trace, declared: Declared) -> Iterator[Cause]:
     """Twice the rounds, of which the second half is a right run by itself."""
     half, odd = divmod(len(trace.record.rounds), 2)
     later = replace(trace.record, rounds=trace.record.rounds[half:], predictions=None)
-    if (
-        not odd
-        and len(trace.errors) <= half + 1
-        and not best_trace(later, declared).finding
-    ):
+    in_time = len(trace.errors) <= half + 1
+    if not odd and in_time and follows_the_formulas(later, declared):
         yield causes.SECOND_FIT
 
 
 def _of_settings(trace: Trace, declared: Declared) -> Iterator[Cause]:
-    record = trace.record
-
-    def fits(settings: Declared) -> bool:
-        try:
-            return best_trace(record, settings).finding is None
-        except ValueError:  # the setting takes the replay out of range
-            return False
-
+    record, fits = trace.record, partial(follows_the_formulas, trace.record)
     for rate in _implied_rates(trace):
         if fits(replace(declared, learning_rate=rate)):
             yield causes.undeclared("learning-rate", f"a learning rate of {rate}", rate)
@@ -181,14 +168,11 @@ def _ruined_by_zero_error(trace: Trace, step: Expected) -> bool:
     recorded = step.recorded
     numbers = [recorded.alpha, recorded.error or 0, recorded.normalizer or 0]
     lost = not all(map(math.isfinite, numbers)) or not sum(recorded.weights or [1]) > 0
-    if 0 in trace.errors[:-1]:  # weights of zero make every error look like zero
-        return (
-            lost
-            or recorded.error == 0
-            or recorded.alpha == trace.record.rounds[0].alpha
-            or step.error == 0
-        )
-    return step.error == 0 and (lost or recorded.alpha == 0)
+    if 0 not in trace.errors[:-1]:
+        return step.error == 0 and (lost or recorded.alpha == 0)
+    # Once the weights are all zero, every classifier is taken for a perfect one.
+    perfect = trace.record.rounds[trace.errors.index(0)]
+    return lost or step.error == 0 or recorded.alpha == perfect.alpha
 
 
 def _of_predictions(trace: Trace) -> Iterator[Cause]:

@@ -1,15 +1,18 @@
 """The verdict on one recorded run."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from adaboost_ref.oracle.choices import criteria_held, diagnose_choice
 from adaboost_ref.oracle.conventions import CRITERIA, Declared
 from adaboost_ref.oracle.diagnosis import diagnose
 from adaboost_ref.oracle.record import Record, read_record
 from adaboost_ref.oracle.report import Finding, Report
-from adaboost_ref.oracle.trace import Trace, best_trace
+from adaboost_ref.oracle.trace import Trace, traces
+
+BEST = "each classifier is a best one"
 
 
 def check(
@@ -28,31 +31,48 @@ def check(
 @dataclass(frozen=True)
 class Judgement:
     report: Report
-    trace: Trace | None = None
     criteria: Sequence[str] = ()  # those that held in every round
 
 
-def judge(record: Record, declared: Declared) -> Judgement:
+Ending: TypeAlias = Callable[[Trace, Sequence[str]], Finding | None]
+
+
+def judge(
+    record: Record, declared: Declared, ending: Ending | None = None
+) -> Judgement:
+    """`ending` may object to where an otherwise right run stopped."""
     if not record.rounds:
         return Judgement(Report([Finding("rounds", "there are no rounds to judge")]))
-    trace = best_trace(record, declared)
-    conventions = list(_conventions(trace))
+    # Two readings of a stump can both fit the alphas, and only one of them be best.
+    judgements = []
+    for trace in traces(record, declared):
+        judgements.append(_judge_trace(trace, declared, ending))
+        if judgements[-1].report and judgements[-1].criteria == declared.criteria():
+            break
+    passed = [judgement for judgement in judgements if judgement.report]
+    held = [
+        c for c in declared.criteria() if any(c in each.criteria for each in passed)
+    ]
+    return Judgement((passed or judgements)[0].report, held)
+
+
+def _judge_trace(trace: Trace, declared: Declared, ending: Ending | None) -> Judgement:
+    conventions, asked = list(_conventions(trace)), declared.criteria()
     if trace.finding is not None:
         finding = replace(trace.finding, causes=diagnose(trace, declared))
         return Judgement(Report([finding], conventions=conventions))
-
-    criteria = declared.criteria()
-    held, choice = criteria_held(trace, criteria) if criteria else ((), None)
-    if choice is not None:
-        others = [name for name in CRITERIA if name not in criteria]
-        found = diagnose_choice(trace, choice.round or 1, others)
-        return Judgement(
-            Report([replace(choice, causes=found)], conventions=conventions)
-        )
-
-    checked, not_checked = _coverage(record, held, declared.tolerance)
-    report = Report((), checked, not_checked, conventions, list(_notes(trace)))
-    return Judgement(report, trace, held)
+    held, objection = criteria_held(trace, asked) if asked else (asked, None)
+    if objection is not None:
+        others = [name for name in CRITERIA if name not in asked]
+        found = diagnose_choice(trace, objection.round or 1, others)
+        objection = replace(objection, causes=found)
+    elif ending is not None:
+        objection = ending(trace, held)
+    if objection is not None:
+        return Judgement(Report([objection], conventions=conventions))
+    checked, not_checked = _coverage(trace.record, held, declared.tolerance)
+    notes = list(_notes(trace))
+    return Judgement(Report((), checked, not_checked, conventions, notes), held)
 
 
 def _conventions(trace: Trace) -> Iterator[str]:
@@ -100,8 +120,8 @@ def _coverage(
         (checked if is_there else absent).append(name)
     not_checked = [f"{name} (not recorded)" for name in absent]
     if held:
-        checked.append(f"each classifier is a best one by {' and '.join(held)}")
+        checked.append(f"{BEST} by {' and '.join(held)}")
     else:
-        not_checked.append("whether each classifier was a best one (no criterion)")
+        not_checked.append(f"whether {BEST} (no criterion was given)")
     not_checked += [f"the unknown field {name!r}" for name in record.unread]
     return checked, not_checked

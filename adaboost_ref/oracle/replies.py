@@ -1,7 +1,8 @@
 """The verdict on a subject's reply to one case: its rounds, and where it stopped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.learners.columns import Columns
@@ -16,33 +17,33 @@ from adaboost_ref.oracle.trace import Trace
 
 
 def judge_reply(case: Case, reply: object, declared: Declared) -> Judgement:
+    if isinstance(reply, Finding):
+        return _judge_refusal(case, reply)
     if not case.every_search_agrees():
         declared = replace(declared, criterion="any")
     try:
-        declined = (
-            reply if isinstance(reply, Finding) else _refusal(Fields(reply, "reply"))
-        )
-        if declined is None and isinstance(reply, Mapping):
-            record = read_record({**reply, **case.as_json(), "sample_weight": None})
-            judgement = judge(record, declared)
+        fields = Fields(reply, "reply")
+        if refusal := _refusal(fields):
+            return _judge_refusal(case, refusal)
+        given = {name: fields[name] for name in fields.others("sample_weight")}
+        record = read_record(given | case.as_json())
+        return judge(record, declared, partial(_wrong_ending, case.n_rounds))
     except ValueError as error:
         return _failure(Finding("output", f"its reply is malformed: {error}"))
-    if declined is not None:
-        return _judge_refusal(case, declined)
-    if judgement.trace is None:
-        return judgement
 
-    made = len(record.rounds)
-    if made > case.n_rounds:
+
+def _wrong_ending(asked: int, trace: Trace, criteria: Sequence[str]) -> Finding | None:
+    made = len(trace.errors)
+    if made > asked:
         message = "there are more rounds than were asked for"
-    elif made < case.n_rounds and not _may_stop(judgement.trace, judgement.criteria):
+    elif made < asked and not _may_stop(trace, criteria):
         message = (
             "it stopped early, though no error was 0 or 1/2, a training row is still "
             "wrong, and a split beats chance"
         )
     else:
-        return judgement
-    return _failure(Finding("rounds", message, expected=case.n_rounds, got=made))
+        return None
+    return Finding("rounds", message, expected=asked, got=made)
 
 
 def _failure(finding: Finding) -> Judgement:

@@ -1,7 +1,7 @@
 """Compares each recorded round with what its replay expects."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from adaboost_ref.oracle.conventions import Convention
@@ -65,22 +65,15 @@ class Comparison:
     def _weights(self, step: Expected) -> Finding | None:
         if (given := step.recorded.weights) is None:
             return None
-        largest = max(given)
-        whole = sum(w / largest for w in given) if largest > 0 else math.nan
-        n = len(given)
-        for i, (expected, w) in enumerate(zip(step.weights, given, strict=True)):
-            share = w / largest / whole if whole > 0 else w
-            # Rounding in the other n weights reaches this one through their sum.
-            if not whole > 0 or not abs(share - expected) <= self.tolerance * (
-                1 + n * expected
-            ):
+        rows = zip(_shares(step.weights), _shares(given), strict=True)
+        for i, (expected, got) in enumerate(rows):
+            # Rounding in the other weights reaches this one through their sum.
+            if not abs(got - expected) <= self.tolerance * (1 + len(given) * expected):
                 first = "w = its sample weight / their sum"
                 later = "w = the last round's w exp(-alpha y h(x)) / Z"
                 message = f"weights[{i}], as a share of all the weights, is wrong"
                 equation = first if step.number == 1 else later
-                return Finding(
-                    "weights", message, step.number, equation, expected, share
-                )
+                return Finding("weights", message, step.number, equation, expected, got)
         return None
 
     def _error(self, step: Expected) -> Finding | None:
@@ -130,3 +123,12 @@ class Comparison:
         equation = f"Z = (1 - e) exp(-a) + e exp(a), with e = {e:.6g} and a = {a:.6g}"
         equation += {0: "", 1: ", times exp(a)", -1: ", times exp(-a)"}[shift]
         return Finding("normalizer", "Z is wrong", step.number, equation, z, got)
+
+
+def _shares(weights: Sequence[float]) -> list[float]:
+    """All NaN if any weight is NaN or negative, or if none is positive."""
+    largest = max(weights)  # dividing by it keeps the sum from overflowing
+    if not largest > 0 or min(weights) < 0:
+        return [math.nan] * len(weights)
+    whole = sum([w / largest for w in weights])
+    return [w / largest / whole for w in weights]

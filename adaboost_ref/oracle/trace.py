@@ -94,21 +94,30 @@ def follow(record: Record, convention: Convention, tolerance: float) -> Trace:
     raise ValueError(f"rounds[{len(trace.errors)}] is beyond the range of the replay")
 
 
-def best_trace(record: Record, declared: Declared) -> Trace:
-    """The rarer conventions are tried only once the plain ones have failed."""
-    traces: list[Trace] = []
+def traces(record: Record, declared: Declared) -> Iterator[Trace]:
+    """Each trace with no departure, plainest first; failing that, the nearest one."""
+    followed: list[Trace] = []
 
     def conventions() -> Iterator[Convention]:
         plain = list(plain_conventions(record, declared))
         yield from plain
         for reading in readings(record)[1:]:
             yield from (replace(convention, reading=reading) for convention in plain)
-        for trace in traces.copy():
-            if any(0 < e < 0.05 for e in trace.errors):  # else an epsilon is not felt
+        for trace in followed.copy():
+            # An epsilon is felt only at a small error.
+            if trace.finding and any(0 < e < 0.05 for e in trace.errors):
                 yield from trace.convention.with_epsilons()
 
     for convention in conventions():
-        traces.append(follow(record, convention, declared.tolerance))
-        if traces[-1].finding is None:
-            return traces[-1]
-    return max(traces, key=Trace.fit)
+        followed.append(follow(record, convention, declared.tolerance))
+        if followed[-1].finding is None:
+            yield followed[-1]
+    if all(trace.finding for trace in followed):
+        yield max(followed, key=Trace.fit)
+
+
+def follows_the_formulas(record: Record, declared: Declared) -> bool:
+    try:
+        return next(traces(record, declared)).finding is None
+    except ValueError:  # the replay went out of range
+        return False

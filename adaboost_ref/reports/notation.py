@@ -38,7 +38,7 @@ def symbol(name: str, index: object = None) -> Math:
 
 
 def row(*parts: Math | str) -> Math:
-    """Side by side. A string is an operator, a bracket or a space."""
+    """Side by side. A string is an operator or a space."""
     text = "".join(p if isinstance(p, str) else p.text for p in parts)
     mathml = "".join(
         _operator(p.strip()) if isinstance(p, str) else p.mathml for p in parts
@@ -69,13 +69,14 @@ def over(top: Math, bottom: Math, bar: str = " / ") -> Math:
 
 
 def bracket(inside: Math) -> Math:
-    return row("(", inside, ")")
+    tall = "true" if "<mfrac>" in inside.mathml else "false"
+    left, right = (f'<mo stretchy="{tall}">{side}</mo>' for side in "()")
+    return Math(f"({inside.text})", [left + inside.mathml + right])
 
 
 def call(function: str | Math, argument: Math) -> Math:
-    return row(
-        symbol(function) if isinstance(function, str) else function, bracket(argument)
-    )
+    name = symbol(function) if isinstance(function, str) else function
+    return row(name, bracket(argument))
 
 
 def summation(rows: str, term: Math) -> Math:

@@ -20,7 +20,7 @@ _ALPHA = "\N{GREEK SMALL LETTER ALPHA}"
 _KEY = (
     "In each picture a point's area shows its weight, the hatched side votes "
     "\N{MINUS SIGN}1, and a ring marks a point that the classifier gets wrong. "
-    "Rows with equal values are drawn a little apart."
+    "Small figures are row numbers. Rows with equal values are drawn a little apart."
 )
 
 
@@ -109,9 +109,8 @@ def _round(round_: WorkedRound, solution: Solution, panels: Panels | None) -> st
     h = _math(call(symbol("h", round_.number), symbol("x")))
     words = [tag("p", h, " = ", escape(_rule(round_.rule)), class_="rule")]
     if round_.ties:
-        words.append(
-            _paragraph(f"Tied with: {_rule('; '.join(round_.ties))}.", "aside")
-        )
+        ties = "<br>".join(escape(_rule(tie)) for tie in round_.ties)
+        words.append(tag("p", "Tied with:", tag("span", ties), class_="aside ties"))
     words.append(_paragraph(f"Wrong rows: {round_.wrong_rows}.", "aside"))
     description = f"Round {round_.number}: {round_.rule}"
     drawn = panels.framed(panels.of_round(round_), description) if panels else ""

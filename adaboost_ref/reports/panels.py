@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import TypeAlias
 
 from adaboost_ref.reports.solution import Regions, Solution, WorkedRound
 from adaboost_ref.reports.svg import (
@@ -18,6 +19,8 @@ from adaboost_ref.reports.svg import (
     text,
 )
 from adaboost_ref.weak import Stump
+
+_Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 
 WIDTH = 330
 _LEFT, _RIGHT, _TOP, _PADDING = 52.0, 304.0, 20.0, 24.0
@@ -71,68 +74,63 @@ class Panels:
     def _panel(
         self, regions: Regions, weights: Sequence[float], wrong: Sequence[bool]
     ) -> str:
+        xs = [self._x(t) for t in regions.x_cuts]
+        ys = [self._y(t) for t in regions.y_cuts] if self._y else []
+        xs = [_LEFT, *(min(max(x, _LEFT), _RIGHT) for x in xs), _RIGHT]
+        ys = [self._bottom, *(min(max(y, _TOP), self._bottom) for y in ys), _TOP]
+        borders = list(_borders(regions, xs, ys))
+        points = list(self._points(weights, wrong))
         return "".join(
             [
                 _HATCH,
-                *self._backdrop(regions),
+                *_tints(regions, xs, ys),
+                *(line(*border, "border") for border in borders),
+                *_side_names(regions, xs, ys),
                 box(_LEFT, _TOP, _RIGHT, self._bottom, "frame"),
                 axes(self._x, self._y, _LEFT, self._bottom),
-                *self._points(weights, wrong),
+                *(markup for markup, _ in points),
+                *self._row_numbers([extent for _, extent in points], borders),
             ]
         )
 
-    def _backdrop(self, regions: Regions) -> Iterator[str]:
-        xs = [min(max(self._x(t), _LEFT), _RIGHT) for t in regions.x_cuts]
-        ys = [
-            min(max(self._y(t), _TOP), self._bottom) for t in regions.y_cuts if self._y
-        ]
-        xs, ys = [_LEFT, *xs, _RIGHT], [self._bottom, *ys, _TOP]
-        borders = []
-        for j, labels in enumerate(regions.labels):
-            for label, x1, x2 in _runs(labels, xs):
-                for style in ["plus-side"] if label > 0 else ["minus-side", "hatch"]:
-                    yield box(x1, ys[j], x2, ys[j + 1], style)
-                if x1 > _LEFT:
-                    borders.append(line(x1, ys[j], x1, ys[j + 1], "border"))
-        for y, (below, above) in zip(ys[1:], pairwise(regions.labels), strict=False):
-            differs = [a != b for a, b in zip(below, above, strict=True)]
-            borders += [
-                line(a, y, b, y, "border") for d, a, b in _runs(differs, xs) if d
-            ]
-        yield from borders
-        # Each side is named in the margin, where no point can cover the name.
-        if regions.x_cuts or not regions.y_cuts:
-            for label, x1, x2 in _runs(regions.labels[-1], xs):
-                if x2 - x1 > 18:
-                    yield text(
-                        (x1 + x2) / 2, _TOP - 6, minus(f"{label:+d}"), class_="side"
-                    )
-        if regions.y_cuts:
-            for label, y1, y2 in _runs([labels[-1] for labels in regions.labels], ys):
-                if y1 - y2 > 14:
-                    name = minus(f"{label:+d}")
-                    yield text(
-                        _RIGHT + 5, (y1 + y2) / 2 + 4, name, "start", class_="side"
-                    )
-
-    def _points(self, weights: Sequence[float], wrong: Sequence[bool]) -> Iterator[str]:
+    def _points(
+        self, weights: Sequence[float], wrong: Sequence[bool]
+    ) -> Iterator[tuple[str, _Box]]:
         """A point's area is in proportion to its weight, between two limits."""
         data, n = self._solution.data, len(weights)
-        usual = min(8.0, 26 / math.sqrt(n)) * (0.85 if self._y is None else 1)
+        usual = min(8.0, 26 / math.sqrt(n)) * (0.8 if self._y is None else 1)
         for i, (x, y) in enumerate(self._places(2 * usual + 10)):
             r = min(max(usual * math.sqrt(n * weights[i]), 3.0), 16.0)
-            arm, plus = 0.58 * r, data.labels[i] > 0
-            style = "plus" if plus else "minus"
-            yield tag("circle", cx=x, cy=y, r=r, class_=style)
-            yield line(x - arm, y, x + arm, y, f"{style}-mark")
-            if plus:
-                yield line(x, y - arm, x, y + arm, "plus-mark")
+            arm, style = 0.58 * r, "plus" if data.labels[i] > 0 else "minus"
+            markup = tag("circle", cx=x, cy=y, r=r, class_=style)
+            markup += line(x - arm, y, x + arm, y, f"{style}-mark")
+            if style == "plus":
+                markup += line(x, y - arm, x, y + arm, "plus-mark")
             if wrong[i]:
                 r += 3
-                yield tag("circle", cx=x, cy=y, r=r, class_="ring")
-            if n <= _MOST_ROWS_NUMBERED and self._y is not None:
-                name, reach = str(self._solution.row_numbers[i]), 0.72 * r + 2
-                yield text(x - reach, y - reach, name, "end", class_="row-number")
+                markup += tag("circle", cx=x, cy=y, r=r, class_="ring")
+            yield markup, (x - r, y - r, x + r, y + r)
+
+    def _row_numbers(
+        self, points: Sequence[_Box], borders: Sequence[_Box]
+    ) -> Iterator[str]:
+        """Each goes on the first side of its point that has room, if any has."""
+        if len(points) > _MOST_ROWS_NUMBERED:
+            return
+        taken = [*points, *borders]
+        rows = zip(self._solution.row_numbers, points, strict=True)
+        for number, (x1, y1, x2, y2) in rows:
+            dx, dy, cx, cy = 3.2 * len(str(number)), 5.5, (x1 + x2) / 2, (y1 + y2) / 2
+            above, below = (cx, y1 - dy - 1), (cx, y2 + dy + 1)
+            for x, y in above, below, (x2 + dx + 2, cy), (x1 - dx - 2, cy):
+                spot = x - dx, y - dy, x + dx, y + dy
+                inside = (
+                    _TOP + dy < y < self._bottom - dy and _LEFT + dx < x < _RIGHT - dx
+                )
+                if inside and not any(_overlap(spot, other) for other in taken):
+                    taken.append(spot)
+                    yield text(x, y + 3.5, str(number), class_="row-number")
+                    break
 
     def _places(self, spacing: float) -> Iterator[tuple[float, float]]:
         """Rows with the same values are stacked on a line, or ringed on a plane."""
@@ -151,6 +149,42 @@ class Panels:
                 reach, turn = (0.4 * spacing if k > 1 else 0), math.tau * j / k
                 dx, dy = reach * math.cos(turn), reach * math.sin(turn)
                 yield self._x(row[0]) + dx, self._y(row[1]) + dy
+
+
+def _tints(regions: Regions, xs: Sequence[float], ys: Sequence[float]) -> Iterator[str]:
+    for labels, (y1, y2) in zip(regions.labels, pairwise(ys), strict=True):
+        for label, x1, x2 in _runs(labels, xs):
+            for style in ["plus-side"] if label > 0 else ["minus-side", "hatch"]:
+                yield box(x1, y1, x2, y2, style)
+
+
+def _borders(
+    regions: Regions, xs: Sequence[float], ys: Sequence[float]
+) -> Iterator[_Box]:
+    for labels, (y2, y1) in zip(regions.labels, pairwise(ys), strict=True):
+        yield from ((x, y1, x, y2) for _, x, _ in list(_runs(labels, xs))[1:])
+    for y, (below, above) in zip(ys[1:-1], pairwise(regions.labels), strict=True):
+        differs = [a != b for a, b in zip(below, above, strict=True)]
+        yield from ((x1, y, x2, y) for border, x1, x2 in _runs(differs, xs) if border)
+
+
+def _side_names(
+    regions: Regions, xs: Sequence[float], ys: Sequence[float]
+) -> Iterator[str]:
+    """In the margin, where no point can cover them."""
+    if regions.x_cuts or not regions.y_cuts:
+        for label, x1, x2 in _runs(regions.labels[-1], xs):
+            if x2 - x1 > 18:
+                yield text((x1 + x2) / 2, _TOP - 6, minus(f"{label:+d}"), class_="side")
+    if regions.y_cuts:
+        for label, y2, y1 in _runs([labels[-1] for labels in regions.labels], ys):
+            if y2 - y1 > 14:
+                name = minus(f"{label:+d}")
+                yield text(_RIGHT + 5, (y1 + y2) / 2 + 4, name, "start", class_="side")
+
+
+def _overlap(a: _Box, b: _Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
 
 def _runs(

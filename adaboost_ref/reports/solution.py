@@ -18,6 +18,7 @@ from adaboost_ref.learners.least_error import LeastError, StumpSearch
 from adaboost_ref.reports.equations import Equation, equations
 from adaboost_ref.reports.notation import (
     Math,
+    bracket,
     call,
     chain,
     decimal,
@@ -204,7 +205,7 @@ def _vote_formula(rounds: Sequence[WorkedRound], k: int) -> Math:
     def term(round_: WorkedRound) -> Math:
         weight = decimal(round_.alpha)
         vote = call(symbol("h" if k == 2 else "s", round_.number), symbol("x"))
-        return row(weight if round_.alpha >= 0 else row("(", weight, ")"), " ", vote)
+        return row(weight if round_.alpha >= 0 else bracket(weight), " ", vote)
 
     return chain("+", [term(round_) for round_ in rounds])
 

@@ -1,0 +1,77 @@
+// Weka's AdaBoostM1 as a subject, written for Weka 3.6:
+//
+//     adaboost-ref test -- java -cp /usr/share/java/weka.jar WekaSubject.java
+
+import java.util.*;
+import java.util.regex.*;
+import weka.classifiers.Classifier;
+import weka.classifiers.meta.AdaBoostM1;
+import weka.core.*;
+
+// A subclass, because the rounds are in protected fields.
+public class WekaSubject extends AdaBoostM1 {
+    public static void main(String[] arguments) throws Exception {
+        Scanner cases = new Scanner(System.in);
+        while (cases.hasNextLine()) {
+            String line = cases.nextLine();
+            WekaSubject model = new WekaSubject();
+            model.setNumIterations((int) numbers(line, "n_rounds")[0]);
+            System.out.println(model.reply(table(numbers(line, "X"), numbers(line, "y"))));
+        }
+    }
+
+    String reply(Instances data) throws Exception {
+        buildClassifier(data);
+        // If round 1 is perfect or at chance, Weka keeps its stump and gives it no alpha.
+        boolean alone = m_Betas[0] == 0;
+        if (alone && !isPerfect(m_Classifiers[0], data)) {
+            return "{\"refused\": \"round 1 is no better than chance\"}";
+        }
+        List<String> rounds = new ArrayList<>();
+        for (int m = 0; m < m_NumIterationsPerformed; m++) {
+            String alpha = alone ? "\"inf\"" : Double.toString(m_Betas[m]);
+            rounds.add("{\"alpha\": " + alpha + ", \"votes\": " + votes(m_Classifiers[m], data) + "}");
+        }
+        return "{\"rounds\": " + rounds + ", \"predictions\": " + votes(this, data) + "}";
+    }
+
+    static List<Integer> votes(Classifier classifier, Instances data) throws Exception {
+        List<Integer> votes = new ArrayList<>();
+        for (int i = 0; i < data.numInstances(); i++) {
+            votes.add(classifier.classifyInstance(data.instance(i)) == 1 ? 1 : -1);
+        }
+        return votes;
+    }
+
+    static boolean isPerfect(Classifier classifier, Instances data) throws Exception {
+        for (int i = 0; i < data.numInstances(); i++) {
+            Instance row = data.instance(i);
+            if (classifier.classifyInstance(row) != row.classValue()) return false;
+        }
+        return true;
+    }
+
+    // Every number in one field of a case, in order. A JSON library would do as well.
+    static double[] numbers(String json, String field) {
+        String value = json.split("\"" + field + "\"")[1].split("\"")[0];
+        return Pattern.compile("-?[0-9][0-9.eE+-]*").matcher(value).results()
+                .mapToDouble(match -> Double.parseDouble(match.group())).toArray();
+    }
+
+    static Instances table(double[] cells, double[] y) {
+        int width = cells.length / y.length;
+        FastVector columns = new FastVector(), labels = new FastVector();
+        for (int j = 0; j < width; j++) columns.addElement(new Attribute("x" + j));
+        labels.addElement("-1");
+        labels.addElement("+1");
+        columns.addElement(new Attribute("y", labels));
+        Instances data = new Instances("case", columns, y.length);
+        data.setClassIndex(width);
+        for (int i = 0; i < y.length; i++) {
+            double[] row = Arrays.copyOfRange(cells, i * width, (i + 1) * width + 1);
+            row[width] = y[i] > 0 ? 1 : 0;
+            data.add(new Instance(1, row));
+        }
+        return data;
+    }
+}

@@ -1,0 +1,535 @@
+"""AdaBoosts that share no code with the package: one plain, and many that are not.
+
+Each subclass changes one thing, as a programmer might. Run as a program, this file
+answers the oracle's protocol with the class named on its command line.
+"""
+
+import json
+import math
+import random
+import struct
+import sys
+from itertools import pairwise
+
+
+class Plain:
+    def __init__(self, n_rounds=50):
+        self.n_rounds = n_rounds
+        self.rounds = []
+
+    def forget(self):
+        self.rounds = []
+
+    def thresholds(self, values):
+        return [(a + b) / 2 for a, b in pairwise(values)]
+
+    def candidates(self):
+        for j in range(len(self.X[0])):
+            for t in self.thresholds(sorted({x[j] for x in self.X})):
+                yield from ((j, t, -1, 1), (j, t, 1, -1))
+        yield from self.constants()
+
+    def constants(self):
+        return [(0, 0, -1, -1), (0, 0, 1, 1)]
+
+    def vote(self, stump, x):
+        j, t, left, right = stump
+        return left if x[j] <= t else right
+
+    def scored_vote(self, stump, x):
+        return self.vote(stump, x)
+
+    def error(self, stump):
+        wrong = zip(self.w, self.X, self.y, strict=True)
+        return (
+            sum(w for w, x, y in wrong if self.scored_vote(stump, x) != y) / self.mass()
+        )
+
+    def mass(self):
+        return sum(self.w)
+
+    def choose(self):
+        stump = min(self.candidates(), key=self.error, default=None)
+        return stump, stump and self.error(stump)
+
+    def gives_up(self, e):
+        return e > 0.5 - 1e-12
+
+    def alpha(self, e):
+        return 0.5 * math.log((1 - e) / e) if e else math.inf
+
+    def factor(self, a, y, h):
+        return math.exp(-a * y * h)
+
+    def reweigh(self, a, stump):
+        rows = zip(self.w, self.X, self.y, strict=True)
+        self.w = [w * self.factor(a, y, self.vote(stump, x)) for w, x, y in rows]
+
+    def rescale(self):
+        z = sum(self.w)
+        self.w = [w / z for w in self.w]
+
+    def done(self, e):
+        return e == 0
+
+    def first_weights(self):
+        return [1 / len(self.y)] * len(self.y)
+
+    def encode(self, y):
+        self.classes = sorted(set(y))
+        return [1 if label == self.classes[1] else -1 for label in y]
+
+    def fit(self, X, y):
+        self.forget()
+        self.X, self.y = X, self.encode(y)
+        self.w = self.first_weights()
+        for _ in range(self.n_rounds):
+            stump, e = self.choose()
+            if stump is None or self.gives_up(e):
+                break
+            a = self.alpha(e)
+            self.rounds.append(
+                {"stump": stump, "alpha": a, "error": e, "weights": self.w}
+            )
+            if self.done(e):
+                break
+            self.reweigh(a, stump)
+            self.rounds[-1]["normalizer"] = sum(self.w)
+            self.rescale()
+        return self
+
+    def total(self, x):
+        return sum(r["alpha"] * self.vote(r["stump"], x) for r in self.rounds)
+
+    def predict(self, X):
+        return [self.classes[self.total(x) > 0] for x in X]
+
+    def reply(self, X, y, n_rounds, fields=("votes",)):
+        self.n_rounds = n_rounds
+        self.fit(X, y)
+        if not self.rounds:
+            return {"refused": "nothing to gain"}
+        rounds = []
+        for r in self.rounds:
+            names = ("feature", "threshold", "left", "right")
+            known = r | {
+                "stump": dict(zip(names, r["stump"], strict=True)),
+                "votes": [self.vote(r["stump"], x) for x in X],
+            }
+            rounds.append({k: known[k] for k in ("alpha", *fields) if k in known})
+        return {"rounds": rounds, "predictions": self.predict(X)}
+
+
+# Legitimate variations
+
+
+class LastOfTies(Plain):
+    def candidates(self):
+        return reversed(list(super().candidates()))
+
+
+class RandomTies(Plain):
+    def candidates(self):
+        stumps = list(super().candidates())
+        return random.Random(len(self.rounds)).sample(stumps, len(stumps))
+
+
+class NoConstants(Plain):
+    def constants(self):
+        return []
+
+
+class Gini(Plain):
+    def impurity(self, minus, plus):
+        return minus * plus / (minus + plus)
+
+    def sides(self, j, t):
+        sides = [[0, 0], [0, 0]]
+        for w, x, y in zip(self.w, self.X, self.y, strict=True):
+            sides[x[j] > t][y > 0] += w
+        return sides
+
+    def splits(self):
+        return [(j, t) for j, t, left, right in self.candidates() if left < right]
+
+    def labelled(self, j, t):
+        return (j, t, *(1 if plus > minus else -1 for minus, plus in self.sides(j, t)))
+
+    def choose(self):
+        def cost(split):
+            return sum(self.impurity(*side) for side in self.sides(*split))
+
+        split = min(self.splits(), key=cost, default=None)
+        stump = (
+            self.labelled(*split) if split else min(self.constants(), key=self.error)
+        )
+        return stump, self.error(stump)
+
+
+class Entropy(Gini):
+    def impurity(self, minus, plus):
+        return -sum(w * math.log(w / (minus + plus)) for w in (minus, plus) if w)
+
+
+class GiniWithOppositeLabels(Gini):
+    def gives_up(self, e):
+        return False
+
+    def labelled(self, j, t):
+        return min((j, t, -1, 1), (j, t, 1, -1), key=self.error)
+
+
+class AtValues(NoConstants):
+    def thresholds(self, values):
+        return values
+
+
+class StrictlyBelow(AtValues):
+    def vote(self, stump, x):
+        j, t, left, right = stump
+        return left if x[j] < t else right
+
+
+class PolarityAndStrictTests(AtValues):
+    def vote(self, stump, x):
+        j, t, left, right = stump
+        return 1 if x[j] == t else left if x[j] < t else right
+
+
+class Grid(NoConstants):
+    def thresholds(self, values):
+        return [values[0] + k * (values[-1] - values[0]) / 10 for k in range(-1, 11)]
+
+
+def float32(x):
+    return struct.unpack("f", struct.pack("f", x))[0]
+
+
+class Float32(AtValues):
+    def thresholds(self, values):
+        return [float32(value) for value in values]
+
+    def vote(self, stump, x):
+        return super().vote(stump, [float32(value) for value in x])
+
+
+class WrongRowsOnly(Plain):
+    def alpha(self, e):
+        return 2 * super().alpha(e)
+
+    def factor(self, a, y, h):
+        return 1 if y == h else math.exp(a)
+
+
+class RightRowsOnly(WrongRowsOnly):
+    def factor(self, a, y, h):
+        return math.exp(-a) if y == h else 1
+
+
+class TotalOfN(Plain):
+    def first_weights(self):
+        return [1.0] * len(self.y)
+
+    def rescale(self):
+        super().rescale()
+        self.w = [w * len(self.w) for w in self.w]
+
+
+class NeverStops(Plain):
+    def alpha(self, e):
+        return 0.5 * math.log((1 - e + 1e-10) / (e + 1e-10))
+
+    def gives_up(self, e):
+        return False
+
+    def done(self, e):
+        return False
+
+
+class AlphaOneWhenPerfect(Plain):
+    def alpha(self, e):
+        return super().alpha(e) if e else 1
+
+
+class StopsWhenAllRight(Plain):
+    def done(self, e):
+        return all(self.total(x) * y > 0 for x, y in zip(self.X, self.y, strict=True))
+
+
+class KeepsTheChanceRound(NeverStops):
+    def done(self, e):
+        return e > 0.5 - 1e-12
+
+
+class NegativeAlphas(NeverStops):
+    def choose(self):
+        rising = [s for s in self.candidates() if s[3] == 1]
+        stump = max(rising, key=lambda s: abs(self.error(s) - 0.5))
+        return stump, self.error(stump)
+
+
+class ZeroVoteIsPlus(Plain):
+    def predict(self, X):
+        return [self.classes[self.total(x) >= -1e-12] for x in X]
+
+
+class ZeroVoteIsZero(Plain):
+    def predict(self, X):
+        labels = zip(super().predict(X), X, strict=True)
+        return [label if abs(self.total(x)) > 1e-12 else 0 for label, x in labels]
+
+
+LEGITIMATE = [
+    *(
+        Plain,
+        LastOfTies,
+        RandomTies,
+        NoConstants,
+        Gini,
+        Entropy,
+        GiniWithOppositeLabels,
+    ),
+    *(AtValues, StrictlyBelow, PolarityAndStrictTests, Grid, Float32, WrongRowsOnly),
+    *(RightRowsOnly, TotalOfN, NeverStops, AlphaOneWhenPerfect, StopsWhenAllRight),
+    *(KeepsTheChanceRound, NegativeAlphas, ZeroVoteIsPlus, ZeroVoteIsZero),
+]
+
+
+# Known faults
+
+
+class FlipsWithAnotherInequality(PolarityAndStrictTests, NeverStops):
+    def scored_vote(self, stump, x):
+        return StrictlyBelow.vote(self, stump, x)
+
+
+class SideLabelsOfLastThreshold(NoConstants):
+    def choose(self):
+        best, e = super().choose()
+        if best is None:
+            return None, None
+        last = min(
+            [s for s in self.candidates() if s[0] == best[0]][-2:], key=self.error
+        )
+        return (*best[:2], *last[2:]), e
+
+
+class NeverRescales(Plain):
+    def rescale(self):
+        pass
+
+
+class ErrorOfUnnormalisedWeights(NeverRescales):
+    def mass(self):
+        return 1
+
+
+class AlphaTwice(Plain):
+    def factor(self, a, y, h):
+        return math.exp(-a * y * (a * h))
+
+
+class ReweighsByEnsemble(Plain):
+    def reweigh(self, a, stump):
+        rows = zip(self.w, self.X, self.y, strict=True)
+        self.w = [
+            w * self.factor(a, y, 1 if self.total(x) > 0 else -1) for w, x, y in rows
+        ]
+
+
+class HalfAlphaWrongRowsOnly(Plain):
+    factor = WrongRowsOnly.factor
+
+
+class DividesByZero(Plain):
+    def alpha(self, e):
+        return 0.5 * math.log((1 - e) / e)
+
+
+class ZeroErrorRuinsWeights(Plain):
+    def done(self, e):
+        return False
+
+    def mass(self):
+        return 1
+
+    def rescale(self):
+        z = sum(self.w) + 1e-300
+        self.w = [w / z for w in self.w]
+
+
+class ZeroErrorMakesNaN(Plain):
+    done = ZeroErrorRuinsWeights.done
+
+    def rescale(self):
+        z = sum(self.w)
+        self.w = [w / z if z else math.nan for w in self.w]
+
+    def error(self, stump):
+        return math.nan if math.isnan(self.w[0]) else super().error(stump)
+
+
+class DropsThePerfectStump(Plain):
+    def gives_up(self, e):
+        return e == 0 or super().gives_up(e)
+
+
+class SkipsTheFirstGap(Plain):
+    def thresholds(self, values):
+        return super().thresholds(values)[1:]
+
+
+class SkipsTheOuterGaps(NoConstants):
+    def thresholds(self, values):
+        return super().thresholds(values)[1:-1]
+
+
+class CrashesWithoutCandidates(SkipsTheOuterGaps):
+    def choose(self):
+        stump = min(self.candidates(), key=self.error)
+        return stump, self.error(stump)
+
+
+class ClampsTheError(Plain):
+    def alpha(self, e):
+        return super().alpha(max(e, 1 / (2 * len(self.y))))
+
+
+class TakesLabelsAsTheyCome(NeverStops):
+    def encode(self, y):
+        return y
+
+    def predict(self, X):
+        return [(self.total(x) > 0) - (self.total(x) < 0) for x in X]
+
+
+class KeepsOldStumps(Plain):
+    def forget(self):
+        pass
+
+
+class AlphaFromOnePlusE(Plain):
+    def alpha(self, e):
+        return 0.5 * math.log((1 + e) / (1 - e)) if e else math.inf
+
+
+class CountsErrors(Plain):
+    def error(self, stump):
+        rows = zip(self.X, self.y, strict=True)
+        return sum(self.vote(stump, x) != y for x, y in rows) / len(self.y)
+
+
+class UpdatesBackwards(Plain):
+    def factor(self, a, y, h):
+        return math.exp(a * y * h)
+
+
+class FullLogBothWays(WrongRowsOnly):
+    factor = Plain.factor
+
+
+class Log10(Plain):
+    def alpha(self, e):
+        return 0.5 * math.log10((1 - e) / e) if e else math.inf
+
+
+FAULTY = {
+    FlipsWithAnotherInequality: "inequality-mismatch",
+    SideLabelsOfLastThreshold: "stale-side-labels",
+    ErrorOfUnnormalisedWeights: "unnormalised-error",
+    AlphaTwice: "alpha-twice",
+    ReweighsByEnsemble: "reweighted-by-ensemble",
+    HalfAlphaWrongRowsOnly: "half-step",
+    DividesByZero: "zero-error",
+    ZeroErrorRuinsWeights: "zero-error",
+    ZeroErrorMakesNaN: "zero-error",
+    DropsThePerfectStump: "zero-error",
+    SkipsTheFirstGap: "missed-split",
+    SkipsTheOuterGaps: "missed-split",
+    CrashesWithoutCandidates: "missed-split",
+    NeverRescales: "weights-never-rescaled",
+    ClampsTheError: "clamped-error",
+    KeepsOldStumps: "second-fit",
+    AlphaFromOnePlusE: "wrong-ratio",
+    CountsErrors: "unweighted-error",
+    UpdatesBackwards: "reversed-update",
+    FullLogBothWays: "double-step",
+    Log10: "base-10-log",
+}
+
+
+# Faults that the oracle has no name for
+
+
+class LinearAlpha(Plain):
+    def alpha(self, e):
+        return 1 - 2 * e
+
+
+class SmoothsTheWeights(Plain):
+    def rescale(self):
+        self.w = [w + 0.001 for w in self.w]
+        super().rescale()
+
+
+class NeverReweighsTheLastRow(Plain):
+    def reweigh(self, a, stump):
+        last = self.w[-1]
+        super().reweigh(a, stump)
+        self.w[-1] = last
+
+
+class CapsAlpha(Plain):
+    def alpha(self, e):
+        return min(super().alpha(e), 1)
+
+
+class OneRoundShort(Plain):
+    def done(self, e):
+        return e == 0 or len(self.rounds) == self.n_rounds - 1
+
+
+class OneRoundOver(Plain):
+    def fit(self, X, y):
+        self.n_rounds += 1
+        return super().fit(X, y)
+
+
+class PredictsWithoutTheLastRound(Plain):
+    def total(self, x):
+        rounds = self.rounds[:-1] or self.rounds
+        return sum(r["alpha"] * self.vote(r["stump"], x) for r in rounds)
+
+
+class NeverRepeatsAStump(Plain):
+    def candidates(self):
+        used = [r["stump"] for r in self.rounds]
+        return [s for s in super().candidates() if s not in used]
+
+
+class IgnoresTheThirdFeature(Plain):
+    def candidates(self):
+        return [s for s in super().candidates() if s[0] < 2]
+
+
+class SwitchesCriterion(Gini):
+    def choose(self):
+        return (Gini if len(self.y) % 2 else Plain).choose(self)
+
+
+UNLISTED = [
+    *(
+        LinearAlpha,
+        SmoothsTheWeights,
+        NeverReweighsTheLastRow,
+        CapsAlpha,
+        OneRoundShort,
+    ),
+    *(OneRoundOver, PredictsWithoutTheLastRound, NeverRepeatsAStump),
+    *(IgnoresTheThirdFeature, SwitchesCriterion),
+]
+
+if __name__ == "__main__":
+    model = globals()[sys.argv[1]]()
+    for text in sys.stdin:
+        print(json.dumps(model.reply(**json.loads(text))), flush=True)

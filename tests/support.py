@@ -1,0 +1,55 @@
+import importlib
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PROGRAM = [sys.executable, "-m", "adaboost_ref"]
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
+
+
+def absent(reason):
+    """A missing peer skips a test on a developer's machine, and fails it in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def peer(module):
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        absent(f"{module} is not installed; it comes with the peers extra")
+
+
+def run(*words, stdin="", env=None, **options):
+    return subprocess.run(
+        [*PROGRAM, *map(str, words)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env=ENVIRONMENT | (env or {}),
+        timeout=120,
+        **options,
+    )
+
+
+def signs(text):
+    return [1 if sign == "+" else -1 for sign in text]
+
+
+def line(labels):
+    """One feature, x = 0, 1, 2 and so on."""
+    return [[x] for x in range(len(labels))], signs(labels)
+
+
+def random_data(seed, n, width, values, classes=(-1, 1)):
+    draw = random.Random(seed)
+    X = [[draw.randrange(values) for _ in range(width)] for _ in range(n)]
+    return X, [*classes, *draw.choices(classes, k=n - len(classes))]
+
+
+def stumps(model):
+    return [round_.classifier for round_ in model.rounds_]
