@@ -53,3 +53,10 @@ def random_data(seed, n, width, values, classes=(-1, 1)):
 
 def stumps(model):
     return [round_.classifier for round_ in model.rounds_]
+
+
+def refusal(done):
+    """The one line with which a command turned down its input."""
+    assert (done.returncode, done.stdout) == (2, "")
+    (message,) = done.stderr.splitlines()
+    return message

@@ -36,9 +36,8 @@ class Grid:
 def find_grid(text: str, has_header: bool | None = None) -> Grid:
     if "\0" in text:
         raise ValueError("this is not a UTF-8 text file; save it as UTF-8")
-    too_many = ValueError(f"the file is over the limit of {MAX_CELLS:,} cells")
-    if max(map(text.count, "\n\r\t;,|")) > MAX_CELLS:
-        raise too_many
+    if len(text) > MAX_CELLS and _most_cells(text) > MAX_CELLS:
+        raise ValueError(f"the file is over the limit of {MAX_CELLS:,} cells")
     text = text.replace("\N{MINUS SIGN}", "-").replace("\N{NO-BREAK SPACE}", " ")
     raw = [
         _COMMENT.sub("", line, count=1) if "#" in line else line
@@ -47,20 +46,18 @@ def find_grid(text: str, has_header: bool | None = None) -> Grid:
     filled = [line for line in raw if not line.isspace() and line]
     sample = [line[:2000] for line in filled[-_SAMPLE:]]
     separator = max(_SEPARATORS, key=lambda s: _fitness(sample, s))
-    if filled and len(filled) * len(filled[-1].split(None, MAX_CELLS)) > 2 * MAX_CELLS:
-        raise too_many
-
-    lines, cells = [], 0
-    for line in _split(raw, separator):
-        lines.append(line)
-        cells += len(line.cells)
-        if cells > MAX_CELLS:
-            raise too_many
-    lines = _without_margin(lines)
+    lines = _without_margin(list(_split(raw, separator)))
     header, body = _header_and_body(lines, has_header, separator)
     if header is not None and not header[0]:  # row names, as pandas and R write them
         header, body = header[1:], [Line(n, cells[1:]) for n, cells in body]
     return Grid(header, body, separator)
+
+
+def _most_cells(text: str) -> int:
+    """Under any separator, counted without holding the cells in memory."""
+    marks = max(map(text.count, "\r\n")) + max(map(text.count, "\t;,|"))
+    pieces = (text[i : i + 2**20] for i in range(0, len(text), 2**20))
+    return max(marks, sum(len(piece.split()) for piece in pieces))
 
 
 def _split(raw: Iterable[str], separator: str) -> Iterator[Line]:

@@ -93,12 +93,9 @@ def _trials(
     settled = _settled_cases()
     for case, expected in settled:
         yield [case], labels, expected, ()
-    # These differ from a case that has passed in one respect, which is so the cause.
-    case, expected = next(
-        (c, e) for c, e in settled if c.id == "ten-points" or list(e) != list(c.y)
-    )
-    simple, simple_expected = settled[0]
-    for fitted, signs in (simple, simple_expected), (case, expected):
+    # Each of these changes one thing in a case that has passed, so that is the cause.
+    imperfect = next((c, signs) for c, signs in settled if list(signs) != list(c.y))
+    for fitted, signs in settled[0], imperfect:
         negated = replace(fitted, y=[-y for y in fitted.y])
         yield (
             [negated, replace(fitted, id="second-fit")],

@@ -29,14 +29,16 @@ def diagnose(trace: Trace, declared: Declared) -> list[Cause]:
         return []
     if trace.finding.kind == "prediction":
         return list(dict.fromkeys(_of_predictions(trace)))
+    ruined = _ruined_by_zero_error(trace, trace.last)
+    after_perfect = ruined and 0 in trace.errors[:-1]
     found = [
         *_of_second_fit(trace, declared),
-        *_of_classifier(trace, trace.last),
+        # On ruined weights every stump scores alike, so its score says nothing of it.
+        *([] if after_perfect else _of_classifier(trace, trace.last)),
         *_of_arithmetic(trace),
         *_of_settings(trace, declared.filled_from(trace.record)),
     ]
-    after_perfect = 0 in trace.errors[:-1]
-    if (after_perfect or not found) and _ruined_by_zero_error(trace, trace.last):
+    if after_perfect or (ruined and not found):
         found.insert(0, causes.ZERO_ERROR)
     return list(dict.fromkeys(found))
 

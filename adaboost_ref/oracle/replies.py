@@ -69,7 +69,7 @@ def _judge_refusal(case: Case, finding: Finding) -> Judgement:
         return _failure(finding)
     if (e := least_error(case)) > 0.5 - 1e-9:
         return Judgement(Report(conventions=["a refusal where no split beats chance"]))
-    message = f"{finding.message}, though a split has an error of {e:.4g}"
+    message = f"{finding.message.rstrip('.')}, though a split has an error of {e:.4g}"
     return _failure(replace(finding, message=message))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from adaboost_ref.oracle import causes
-from adaboost_ref.oracle.cases import Case
+from adaboost_ref.oracle.cases import Case, suite_cases
 from adaboost_ref.oracle.conventions import Declared
 from adaboost_ref.oracle.replies import judge_reply, least_error
 from adaboost_ref.oracle.report import Cause, Report
@@ -12,6 +12,7 @@ from adaboost_ref.oracle.subjects import Subject
 from adaboost_ref.weak import Row
 
 _NO_ANSWER = ("crash", "refusal")
+_ROWS_TO_TELL_APART = 10
 
 
 def smallest_failure(
@@ -29,6 +30,8 @@ def smallest_failure(
         finding = report.findings[0]
         if finding.kind in _NO_ANSWER:
             finding = replace(finding, causes=trial.why_no_answer(case))
+        elif len(finding.causes) > 1:
+            finding = replace(finding, causes=trial.told_apart(finding.causes))
         shorter = replace(case, n_rounds=finding.round or case.n_rounds)
         if shorter != case and trial.first_failure([shorter], kinds):
             case = shorter
@@ -49,6 +52,14 @@ class _Trial:
             if report.findings and report.findings[0].kind in kinds:
                 return case, report
         return None
+
+    def told_apart(self, found: Sequence[Cause]) -> Sequence[Cause]:
+        """Causes that give the same numbers on a tiny case often differ on larger."""
+        cases = [case for case in suite_cases() if len(case.y) == _ROWS_TO_TELL_APART]
+        for case, reply in zip(cases, self._subject.answers(cases), strict=True):
+            for finding in judge_reply(case, reply, self._declared).report.findings:
+                found = [cause for cause in found if cause in finding.causes] or found
+        return found
 
     def why_no_answer(self, case: Case) -> list[Cause]:
         """There are no numbers to reproduce, so find what change brings an answer."""

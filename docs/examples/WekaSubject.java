@@ -8,31 +8,38 @@ import weka.classifiers.Classifier;
 import weka.classifiers.meta.AdaBoostM1;
 import weka.core.*;
 
-// A subclass, because the rounds are in protected fields.
-public class WekaSubject extends AdaBoostM1 {
+public class WekaSubject {
     public static void main(String[] arguments) throws Exception {
         Scanner cases = new Scanner(System.in);
         while (cases.hasNextLine()) {
             String line = cases.nextLine();
-            WekaSubject model = new WekaSubject();
+            Instances data = table(numbers(line, "X"), numbers(line, "y"));
+            Model model = new Model();
             model.setNumIterations((int) numbers(line, "n_rounds")[0]);
-            System.out.println(model.reply(table(numbers(line, "X"), numbers(line, "y"))));
+            model.buildClassifier(data);
+            System.out.println(reply(model, data));
         }
     }
 
-    String reply(Instances data) throws Exception {
-        buildClassifier(data);
+    // A subclass, because the rounds are in protected fields.
+    static class Model extends AdaBoostM1 {
+        int rounds() { return m_NumIterationsPerformed; }
+        double alpha(int m) { return m_Betas[m]; }
+        Classifier stump(int m) { return m_Classifiers[m]; }
+    }
+
+    static String reply(Model model, Instances data) throws Exception {
         // If round 1 is perfect or at chance, Weka keeps its stump and gives it no alpha.
-        boolean alone = m_Betas[0] == 0;
-        if (alone && !isPerfect(m_Classifiers[0], data)) {
+        boolean alone = model.alpha(0) == 0;
+        if (alone && !isPerfect(model.stump(0), data)) {
             return "{\"refused\": \"round 1 is no better than chance\"}";
         }
         List<String> rounds = new ArrayList<>();
-        for (int m = 0; m < m_NumIterationsPerformed; m++) {
-            String alpha = alone ? "\"inf\"" : Double.toString(m_Betas[m]);
-            rounds.add("{\"alpha\": " + alpha + ", \"votes\": " + votes(m_Classifiers[m], data) + "}");
+        for (int m = 0; m < model.rounds(); m++) {
+            String alpha = alone ? "\"inf\"" : Double.toString(model.alpha(m));
+            rounds.add("{\"alpha\": " + alpha + ", \"votes\": " + votes(model.stump(m), data) + "}");
         }
-        return "{\"rounds\": " + rounds + ", \"predictions\": " + votes(this, data) + "}";
+        return "{\"rounds\": " + rounds + ", \"predictions\": " + votes(model, data) + "}";
     }
 
     static List<Integer> votes(Classifier classifier, Instances data) throws Exception {

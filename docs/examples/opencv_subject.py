@@ -1,6 +1,6 @@
 """OpenCV's discrete Boost as a subject. It needs opencv-contrib-python-headless.
 
-    adaboost-ref test -- python opencv_subject.py
+adaboost-ref test -- python opencv_subject.py
 """
 
 import json
@@ -12,13 +12,13 @@ import cv2
 import numpy as np
 
 
-def train(X, y, n_rounds):
+def train(X, y, n_rounds, trim_rate=0):
     model = cv2.ml.Boost_create()
     model.setBoostType(cv2.ml.BOOST_DISCRETE)
     model.setWeakCount(n_rounds)
     model.setMaxDepth(1)
     # By default the lightest rows are hidden, and ten rows or fewer are not split.
-    model.setWeightTrimRate(0)
+    model.setWeightTrimRate(trim_rate)
     model.setMinSampleCount(1)
     model.train(np.float32(X), cv2.ml.ROW_SAMPLE, np.int32(y))
     return model
@@ -27,7 +27,9 @@ def train(X, y, n_rounds):
 def read_round(nodes):
     """A tree is a root and two leaves, or a bare leaf. A leaf's value is +-alpha."""
     leaves = [nodes.at(1), nodes.at(2)] if nodes.size() == 3 else [nodes.at(0)] * 2
-    left, right = (2 * int(leaf.getNode("norm_class_idx").real()) - 1 for leaf in leaves)
+    left, right = (
+        2 * int(leaf.getNode("norm_class_idx").real()) - 1 for leaf in leaves
+    )
     stump = {"feature": 0, "threshold": 0, "left": left, "right": right}
     if nodes.size() == 3:
         split = nodes.at(0).getNode("splits").at(0)

@@ -280,18 +280,28 @@ class ZeroVoteIsZero(Plain):
 
 
 LEGITIMATE = [
-    *(
-        Plain,
-        LastOfTies,
-        RandomTies,
-        NoConstants,
-        Gini,
-        Entropy,
-        GiniWithOppositeLabels,
-    ),
-    *(AtValues, StrictlyBelow, PolarityAndStrictTests, Grid, Float32, WrongRowsOnly),
-    *(RightRowsOnly, TotalOfN, NeverStops, AlphaOneWhenPerfect, StopsWhenAllRight),
-    *(KeepsTheChanceRound, NegativeAlphas, ZeroVoteIsPlus, ZeroVoteIsZero),
+    Plain,
+    LastOfTies,
+    RandomTies,
+    NoConstants,
+    Gini,
+    Entropy,
+    GiniWithOppositeLabels,
+    AtValues,
+    StrictlyBelow,
+    PolarityAndStrictTests,
+    Grid,
+    Float32,
+    WrongRowsOnly,
+    RightRowsOnly,
+    TotalOfN,
+    NeverStops,
+    AlphaOneWhenPerfect,
+    StopsWhenAllRight,
+    KeepsTheChanceRound,
+    NegativeAlphas,
+    ZeroVoteIsPlus,
+    ZeroVoteIsZero,
 ]
 
 
@@ -518,16 +528,28 @@ class SwitchesCriterion(Gini):
 
 
 UNLISTED = [
-    *(
-        LinearAlpha,
-        SmoothsTheWeights,
-        NeverReweighsTheLastRow,
-        CapsAlpha,
-        OneRoundShort,
-    ),
-    *(OneRoundOver, PredictsWithoutTheLastRound, NeverRepeatsAStump),
-    *(IgnoresTheThirdFeature, SwitchesCriterion),
+    LinearAlpha,
+    SmoothsTheWeights,
+    NeverReweighsTheLastRow,
+    CapsAlpha,
+    OneRoundShort,
+    OneRoundOver,
+    PredictsWithoutTheLastRound,
+    NeverRepeatsAStump,
+    IgnoresTheThirdFeature,
+    SwitchesCriterion,
 ]
+
+# Other causes that give the very same numbers, and so are rightly named too.
+LOOKALIKES = {
+    HalfAlphaWrongRowsOnly: ["undeclared-learning-rate"],
+    FullLogBothWays: ["undeclared-learning-rate"],
+    Log10: ["undeclared-learning-rate"],
+    CountsErrors: ["unnormalised-error"],
+    KeepsOldStumps: ["stale-side-labels"],
+    PredictsWithoutTheLastRound: ["equal-votes"],
+    SwitchesCriterion: ["mixed-criteria"],
+}
 
 if __name__ == "__main__":
     model = globals()[sys.argv[1]]()

@@ -1,0 +1,213 @@
+"""Times the package beside scikit-learn and OpenCV. It needs the peers extra.
+
+    python -m tests.benchmark [main] [shapes] [other] [scale]
+
+Each figure is the least of several runs, which take turns so that a busy moment
+falls on all alike. Everything runs on one thread and gets its native input.
+"""
+
+import runpy
+import subprocess
+import sys
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+import numpy as np
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+
+from adaboost_ref import AdaBoost, Bagging, load_example
+from adaboost_ref.explain import explain
+from adaboost_ref.files.datasets import training_data
+from adaboost_ref.files.table import Table
+from adaboost_ref.oracle import assert_conforms, check, to_record
+from tests.oracle.subjects import Plain
+
+ROOT = Path(__file__).parent.parent
+opencv_train = runpy.run_path(str(ROOT / "docs/examples/opencv_subject.py"))["train"]
+
+
+def least_times(*jobs, seconds=4):
+    times, start = [[] for _ in jobs], time.perf_counter()
+    while len(times[0]) < 3 or time.perf_counter() < start + seconds:
+        for job, taken in zip(jobs, times, strict=True):
+            job_start = time.perf_counter()
+            while True:  # short jobs repeat, so that none is timed on a cold cache
+                before = time.perf_counter()
+                job()
+                taken.append(time.perf_counter() - before)
+                if time.perf_counter() > job_start + 0.05:
+                    break
+    return [min(taken) for taken in times]
+
+
+def row(work, *jobs):
+    """The jobs are ours, then scikit-learn's and OpenCV's, if they do this work."""
+    times = least_times(*jobs)
+    ours, theirs, opencv = [*(f"{ms(t)} ms" for t in times), "", ""][:3]
+    ratio = f"{times[1] / times[0]:.1f}" if theirs else ""
+    print(f"| {work} | {ours} | {theirs} | {ratio} | {opencv} |", flush=True)
+
+
+def ms(seconds):
+    return f"{float(f'{1000 * seconds:.3g}'):,g}"
+
+
+def example(name):
+    data = load_example(name)
+    return np.array(list(data.X)), np.where(np.array(data.y) == data.y[0], 1, -1)
+
+
+def spheres(n, width, seed=0):
+    X = np.random.default_rng(seed).normal(size=(n, width))
+    return X, np.where((X**2).sum(axis=1) > width - 2 / 3, 1, -1)
+
+
+def slope(n, width, above=0):
+    draw = np.random.default_rng(1)
+    X = draw.normal(size=(n, width))
+    score = X @ draw.normal(size=width) / width**0.5 + draw.normal(size=n) / 2
+    return X, np.where(score > above, 1, -1)
+
+
+def fitters(X, y, n_rounds):
+    rows, labels, narrow = X.tolist(), y.tolist(), np.float32(X)
+    return (
+        lambda: AdaBoost(n_rounds).fit(rows, labels),
+        lambda: AdaBoostClassifier(n_estimators=n_rounds, random_state=0).fit(X, y),
+        lambda: opencv_train(narrow, y, n_rounds),
+    )
+
+
+def fit_row(work, X, y, n_rounds):
+    ours, theirs, opencv = fitters(X, y, n_rounds)
+    assert len(ours().rounds_) == len(theirs().estimators_) == n_rounds, work
+    jobs = [ours, theirs, opencv] if len(set(y)) == 2 else [ours, theirs]
+    row(f"Fit {work}, {n_rounds} rounds", *jobs)
+
+
+def python(*words):
+    command = [sys.executable, *words]
+    return partial(subprocess.run, command, cwd=ROOT, check=True, capture_output=True)
+
+
+def main():
+    ten, cancer, large = (
+        example("ten-points"),
+        example("breast-cancer"),
+        slope(20_000, 20),
+    )
+    fit_row("the ten points", *ten, 3)
+    fit_row("breast cancer", *cancer, 100)
+    fit_row("2,000 x 10 nested spheres", *spheres(2000, 10), 400)
+    fit_row("20,000 x 20 continuous", *large, 50)
+    fit_row("the same as whole numbers", large[0].round(), large[1], 50)
+
+    ours, theirs, opencv = (fit() for fit in fitters(*spheres(2000, 10), 400))
+    for work, n in ("10,000 rows", 10_000), ("one row", 1):
+        X, _ = spheres(n, 10, seed=1)
+        row(
+            f"Predict {work}, 400 rounds",
+            partial(ours.predict, X.tolist()),
+            partial(theirs.predict, X),
+            partial(opencv.predict, np.float32(X)),
+        )
+
+    ours, theirs, _ = fitters(*cancer, 100)
+    record = to_record(ours(), *cancer)
+    row(
+        "`check` the breast cancer run, against fitting it",
+        partial(check, record),
+        theirs,
+    )
+    script = (
+        "from sklearn.ensemble import AdaBoostClassifier as A\n"
+        f"X, y = {ten[0].tolist()}, {ten[1].tolist()}\n"
+        "print(A(n_estimators=3).fit(X, y).predict(X))"
+    )
+    row(
+        "The ten points, whole process",
+        python("-m", "adaboost_ref"),
+        python("-c", script),
+    )
+
+
+def shapes():
+    X, y = slope(5000, 30)
+    order = np.argsort(X[:, 0])
+    fit_row("100 x 3", *slope(100, 3), 50)
+    fit_row("200 x 2,000", *slope(200, 2000), 30)
+    fit_row("50,000 x 2", *slope(50_000, 2), 30)
+    fit_row("5,000 x 30 binary", np.float64(X > 0), y, 50)
+    fit_row("5,000 x 30 sorted", X[order], y[order], 50)
+    fit_row("5,000 x 30 with 1% positive", *slope(5000, 30, above=2.4), 50)
+    fit_row("5,000 x 30 with random labels", X, y[order[::-1]], 50)
+    fit_row(
+        "5,000 x 30 with 5 classes", X, np.digitize(X[:, :4].sum(1), [-2, -1, 1, 2]), 50
+    )
+    fit_row(
+        "150 x 4 with 3 classes",
+        X[:150, :4],
+        np.digitize(X[:150, :4].sum(1), [-1, 1]),
+        50,
+    )
+
+
+def other():
+    X, y = example("breast-cancer")
+    rows, labels = X.tolist(), y.tolist()
+    bagging = BaggingClassifier(DecisionTreeClassifier(max_depth=1), 100)
+    row(
+        "Bag 100 stumps on breast cancer",
+        partial(Bagging(100).fit, rows, labels),
+        partial(bagging.fit, X, y),
+    )
+    for arithmetic, n_rounds in ("decimal", 100), ("exact", 8):
+        model = AdaBoost(n_rounds, arithmetic=arithmetic)
+        work = f"Fit breast cancer, {n_rounds} {arithmetic} rounds"
+        row(work, partial(model.fit, rows, labels))
+    row("`explain` the ten points as a page", lambda: explain().html())
+    row(
+        "`explain` breast cancer, 100 rounds, as a page",
+        lambda: explain(rows, labels, model=AdaBoost(100)).html(),
+    )
+    row(
+        "The suite on a quick subject, its time included",
+        partial(assert_conforms, Plain().reply),
+    )
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "data.csv")
+        np.savetxt(path, np.column_stack(slope(20_000, 20)), "%.6g", ",")
+        row("Read a 20,000 x 20 file", lambda: training_data(Table(path.read_text())))
+        script = (
+            "import numpy; from sklearn.ensemble import AdaBoostClassifier as A\n"
+            f"data = numpy.loadtxt({str(path)!r}, delimiter=',')\n"
+            "A().fit(X := data[:, :-1], y := data[:, -1]).score(X, y)"
+        )
+        command = python("-m", "adaboost_ref", "fit", path)
+        row("`fit` that file, whole process", command, python("-c", script))
+
+
+def scale():
+    for n, n_rounds in (20_000, 10), (20_000, 50), (200_000, 10), (200_000, 50):
+        ours, theirs, _ = fitters(*slope(n, 10), n_rounds)
+        tracemalloc.start()
+        ours()
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        row(f"Fit {n:,} x 10, {n_rounds} rounds (peak {peak:.0f} MB)", ours, theirs)
+
+
+if __name__ == "__main__":
+    cv2.setNumThreads(1)
+    parts = {part.__name__: part for part in (main, shapes, other, scale)}
+    with threadpool_limits(1):
+        for name in sys.argv[1:] or parts:
+            print("\n| Work | adaboost_ref | scikit-learn | Times its speed | OpenCV |")
+            print("|---|--:|--:|--:|--:|")
+            parts[name]()

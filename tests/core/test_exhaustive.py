@@ -1,0 +1,31 @@
+"""Every small data set, in exact arithmetic, against a brute-force specification."""
+
+from itertools import combinations_with_replacement, product
+
+import pytest
+
+from tests.core.specification import assert_meets_the_specification
+
+GRID = list(product(product(range(3), repeat=2), (-1, 1)))
+
+
+@pytest.mark.parametrize("n", range(2, 11))
+def test_every_labelling_of_a_line(n):
+    for y in product((-1, 1), repeat=n):
+        if len(set(y)) == 2:
+            assert_meets_the_specification([[x] for x in range(n)], y, n_rounds=5)
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+def test_every_data_set_on_a_grid(n):
+    for rows in combinations_with_replacement(GRID, n):
+        X, y = zip(*rows, strict=True)
+        if len(set(y)) == 2:
+            assert_meets_the_specification(X, y, n_rounds=4)
+
+
+@pytest.mark.parametrize("n", [3, 4, 5, 6])
+def test_every_labelling_of_a_line_with_three_classes(n):
+    for y in product(range(3), repeat=n):
+        if len(set(y)) == 3:
+            assert_meets_the_specification([[x] for x in range(n)], y, n_rounds=4)

@@ -1,0 +1,100 @@
+"""The stump search at sizes where it works in blocks and merges rows."""
+
+import math
+import random
+import sys
+
+import pytest
+
+from adaboost_ref import AdaBoost, Exact, InexactError, LeastError, Stump
+from adaboost_ref.estimator.problem import checked_problem
+from tests.core.specification import BruteForce, assert_meets_the_specification, run
+from tests.support import line, random_data, stumps
+
+SHAPES = [(33, 1, 40), (70, 3, 100), (150, 2, 9), (200, 5, 2), (300, 4, 3)]
+
+
+@pytest.mark.parametrize("classes", [(-1, 1), (0, 1, 2, 3)])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_tied_stump_is_found_in_order(shape, classes):
+    for seed in range(6):
+        X, y = random_data(seed, *shape, classes)
+        X = [[*row, i % 50, 7, row[0]] for i, row in enumerate(X)]
+        search = LeastError().start(checked_problem(X, y).data)
+        specification, draw = BruteForce(X, y), random.Random(seed)
+        for choices in [1], [1, 2], [0] * 30 + [1], [1, 10**3, 10**9]:
+            weights = [1, *draw.choices(choices, k=len(y) - 1)]
+            exact = [Exact(w) / sum(weights) for w in weights]
+            expected = specification.best(exact)
+            assert search.best(exact) == expected
+            assert search.best([w / sum(weights) for w in weights]) == expected
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_whole_runs(shape):
+    assert_meets_the_specification(*random_data(1, *shape), n_rounds=5)
+
+
+@pytest.mark.parametrize("first_seed", [0, 100, 200, 300])
+def test_floats_and_decimals_break_ties_as_exact_numbers_do(first_seed):
+    for seed in range(first_seed, first_seed + 100):
+        X, y = random_data(seed, 4 + seed % 9, 1 + seed % 3, 2 + seed % 4)
+        exact = []
+        try:
+            for step in AdaBoost(20, arithmetic="exact").fit_steps(X, y):
+                exact.append(step.classifier)
+        except InexactError:
+            pass  # the 120-digit run goes on from here
+        except ValueError:
+            assert not exact
+        for model in AdaBoost(20), AdaBoost(20, arithmetic="decimal", precision=120):
+            chosen = [step.classifier for step in run(model, X, y)]
+            assert chosen[: len(exact)] == exact[: len(chosen)]
+            assert len(chosen) >= len(exact) or abs(model.rounds_[-1].alpha) < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [
+        (1.0, math.nextafter(1.0, 2)),
+        (1 + 2**-52, 1 + 2**-51),
+        (0.0, 5e-324),
+        (5e-324, 1e-323),
+        (-5e-324, 0.0),
+        (1e308, sys.float_info.max),
+        (-sys.float_info.max, sys.float_info.max),
+        (2.0**53, 2.0**53 + 2),
+    ],
+)
+def test_a_threshold_separates_its_neighbours(low, high):
+    model = AdaBoost().fit([[low], [high]], [0, 1])
+    assert low <= stumps(model)[0].threshold < high
+    assert model.predict([[low], [high]]) == [0, 1]
+
+
+def test_a_threshold_is_midway_even_between_huge_values():
+    assert stumps(AdaBoost().fit([[1e308], [1.5e308]], [0, 1]))[0].threshold == 1.25e308
+
+
+def test_a_value_on_the_threshold_goes_left():
+    model = AdaBoost().fit([[0], [2]], ["a", "b"])
+    assert (model.predict([[1]]), stumps(model)[0]([1])) == (["a"], -1)
+
+
+def test_the_tie_rule():
+    def first(X, y):
+        return stumps(AdaBoost(1).fit(X, y))[0]
+
+    assert first([[0, 0], [1, 1]], [-1, 1]) == Stump(0, 0.5, -1, 1)
+    assert first(*line("+-+")) == Stump(0, 0.5, 1, -1)  # before 1.5 and the constant
+    assert first(*line("++-++")) == Stump.constant(1)
+
+
+def test_a_tiny_error_is_neither_lost_nor_taken_for_zero():
+    model = AdaBoost(1).fit(*line("-+-"), sample_weight=[1, 1, 1e-200])
+    assert model.rounds_[0].error == pytest.approx(5e-201, rel=1e-12, abs=0)
+
+
+def test_errors_that_differ_by_more_than_rounding_do_not_tie():
+    model = AdaBoost(1).fit(*line("+-+"), sample_weight=[1, 2, 1 + 1e-12])
+    assert stumps(model) == [Stump(0, 1.5, -1, 1)]

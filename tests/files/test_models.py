@@ -1,0 +1,149 @@
+"""Saved models and records. The files in tests/formats/ must never be rewritten."""
+
+import json
+import os
+from fractions import Fraction
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from adaboost_ref import AdaBoost, RandomFeature, load_model, save_model
+from adaboost_ref.files.text import parse_json
+from adaboost_ref.oracle import check, to_record
+from tests.core.specification import run
+from tests.strategies import damaged, data_sets, uneven_weights
+from tests.support import ROOT, line, random_data
+
+FORMATS = ROOT / "tests" / "formats"
+MODELS = sorted(FORMATS.glob("model-*.json"))
+RECORD = json.loads((FORMATS / "record-1.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("models") / "model.json"
+
+
+@pytest.mark.parametrize("arithmetic", ["float", "decimal", "exact"])
+def test_a_version_1_model_opens_whole(arithmetic):
+    model = load_model(FORMATS / f"model-1-{arithmetic}.json")
+    assert (model.arithmetic, model.feature_names_in_) == (arithmetic, ["size", "age"])
+    assert [f"{r.alpha:.3f}" for r in model.rounds_] == ["0.424", "0.650", "0.923"]
+    assert model.predict(RECORD["X"]) == RECORD["y"]
+
+
+def test_a_version_1_record_opens_whole():
+    report = check(RECORD, criterion="error")
+    assert report and {"errors", "normalizers", "predictions"} <= set(report.checked)
+    assert not any("unknown" in text for text in report.not_checked)
+
+
+@given(data_sets(), st.sampled_from(["float", "decimal", "exact"]))
+def test_a_model_survives_a_round_trip(path, data, arithmetic):
+    model, X = AdaBoost(4, arithmetic=arithmetic), data[0]
+    assume(run(model, *data))
+    save_model(model, path)
+    loaded = load_model(path)
+    assert vars(loaded) == vars(model)
+    assert loaded.decision_function(X) == model.decision_function(X)
+
+
+@pytest.mark.parametrize(
+    ("model", "classes"),
+    [
+        (AdaBoost(9, Fraction(1, 3), stop_below=0.01), ["a", "b", "\xe9"]),
+        (AdaBoost(9, 0.3, learner=RandomFeature(4)), [False, True]),
+    ],
+)
+def test_settings_and_labels_are_saved_and_rows_are_not(path, model, classes):
+    X, y = random_data(0, 500, 2, 10**6, classes)
+    save_model(model.fit(X, y), path)
+    assert vars(load_model(path)) == vars(model)
+    assert path.stat().st_size < 3000
+
+
+@given(data_sets(weights=uneven_weights))
+def test_a_record_survives_a_round_trip_and_passes(data):
+    model = AdaBoost(6)
+    assume(run(model, *data))
+    record = to_record(model, *data)
+    read = parse_json(json.dumps(record, allow_nan=False))
+    assert read == record
+    assert (report := check(read, criterion="error")), report
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "model.json"
+    path.write_text("old")
+    with pytest.raises(ValueError, match="only text and numbers"):
+        save_model(AdaBoost().fit([[0], [1]], [(0,), (1,)]), path)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=r"No space.*model\.json"):
+        save_model(AdaBoost().fit(*line("+-+")), path)
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_saving_keeps_a_private_file_private(path):
+    path.touch()
+    path.chmod(0o600)
+    before = path.stat().st_mode
+    save_model(AdaBoost().fit(*line("+-+")), path)
+    assert path.stat().st_mode == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('"version": 1', '"version": 2', "needs a newer"),
+        ("adaboost_ref.model", "other", "format must be"),
+        ('"feature": 1', '"feature": 2', r"rounds\[2\].stump.feature must be"),
+        ('"left": -1', '"left": 0', r"rounds\[2\].stump.left must be"),
+        ('"threshold": 2.5', '"threshold": NaN', r"rounds\[0\].stump.threshold"),
+        ('"alpha"', '"beta"', r"rounds\[0\].alpha is missing"),
+        ('"yes"', '"no"', "classes must be"),
+        ('"stop":', '"rounds": [], "stop":', "'rounds' is given twice"),
+        ("\n}", "", "not JSON: .* line"),
+    ],
+)
+def test_damage_is_named(path, old, new, complaint):
+    path.write_text((FORMATS / "model-1-float.json").read_text().replace(old, new))
+    with pytest.raises(ValueError, match=f"model.json: .*{complaint}"):
+        load_model(path)
+
+
+@settings(max_examples=600)
+@given(st.one_of(damaged(json.loads(model.read_text())) for model in MODELS))
+def test_any_damage_gives_a_working_model_or_one_line(path, document):
+    path.write_text(json.dumps(document))
+    try:
+        model = load_model(path)
+    except ValueError as error:
+        assert str(error).startswith(str(path)) and "\n" not in str(error)
+    else:
+        assert model.predict([[0] * model.n_features_in_])[0] in model.classes_
+
+
+@settings(max_examples=600)
+@given(damaged(RECORD), st.sampled_from([None, "gini"]))
+def test_any_damage_gives_a_verdict_or_one_line(document, criterion):
+    try:
+        report = check(document, criterion=criterion)
+    except ValueError as error:
+        assert "\n" not in str(error) and "math" not in str(error)
+    else:
+        assert str(report).startswith(report.verdict.upper())
+        json.dumps(report.as_json(), allow_nan=False)
+
+
+@given(st.text() | st.text('[]{}",:1e-\\'))
+def test_any_text_is_json_or_is_called_not_json(text):
+    try:
+        value = parse_json(text)
+    except ValueError as error:
+        assert "JSON" in str(error) or "twice" in str(error)
+    else:
+        assert repr(value) == repr(json.loads(text))
