@@ -23,7 +23,7 @@ from adaboost_ref.limits import (
     MAX_ROUNDS,
     PRECISIONS,
 )
-from adaboost_ref.weak import Learner, Stop
+from adaboost_ref.weak import Learner, Stop, Stump
 
 Arithmetic: TypeAlias = Literal["float", "decimal", "exact"]
 AnyRound: TypeAlias = Round[float] | Round[Decimal] | Round[Exact]
@@ -103,14 +103,14 @@ class AdaBoost(Voter):
 
         rounds: list[Round[Real]] = []
         while not isinstance(step := _advance(run, len(rounds) + 1, precision), Stop):
-            if not set(step.votes).issubset(problem.data.classes):
+            h = step.classifier
+            cast = (h.left, h.right) if isinstance(h, Stump) else step.votes
+            if not set(cast).issubset(problem.data.classes):
                 raise ValueError(
                     f"round {len(rounds) + 1}: the learner's classifier must vote "
                     f"one of {list(problem.data.classes)} on every row"
                 )
-            rounds.append(
-                Round(step.classifier, step.error, step.alpha, step.normalizer)
-            )
+            rounds.append(Round(h, step.error, step.alpha, step.normalizer))
             yield step
         if not rounds:
             raise ValueError(f"nothing can be learned: in round 1, {step}")

@@ -34,12 +34,15 @@ class Column:
         self._pickers: list[list[Picker]] = [[] for _ in range(n_classes)]
         for block, start in enumerate(range(0, len(rows), size)):
             members: list[list[int]] = [[] for _ in range(n_classes)]
-            for i in order[start : start + size]:
+            for i in self.rows_in(block):
                 members[class_index[i]].append(i)
             for pickers, indices in zip(self._pickers, members, strict=True):
                 pickers.append(_picker(indices))
             if True in self.can_cut[start : start + size]:
                 self.blocks_with_cuts.append(block)
+
+    def rows_in(self, block: int) -> list[int]:
+        return self.order[block * self.block_size : (block + 1) * self.block_size]
 
     def block_weights(self, weights: Sequence[float]) -> list[list[float]]:
         """For each class, its weight in each block."""
@@ -101,10 +104,8 @@ def _groups_worth_merging(
     groups: list[list[int]] = []
     combinations = room + 1
     for feature, values in enumerate(features):
-        if (
-            len(set(values[: room + 1])) > room
-        ):  # spares most continuous features a pass
-            continue
+        if len(set(values[: room + 1])) > room:
+            continue  # most continuous features are spared the full count
         distinct = len(set(values))
         if combinations * distinct <= room:
             groups[-1].append(feature)
@@ -121,11 +122,11 @@ def midpoint(low: float, high: float) -> float:
     return middle if low <= middle < high else low
 
 
-def sums_from_left(terms: Sequence[float], start: float = 0) -> list[float]:
-    """Item j is `start` plus the terms before the j-th."""
-    return list(accumulate(terms, initial=start))
+def sums_from_left(terms: Sequence[float]) -> list[float]:
+    """Item j is the sum of the terms before the j-th."""
+    return list(accumulate(terms, initial=0))
 
 
-def sums_from_right(terms: Sequence[float], start: float = 0) -> list[float]:
-    """Item j is `start` plus the terms from the j-th on."""
-    return list(accumulate(reversed(terms), initial=start))[::-1]
+def sums_from_right(terms: Sequence[float]) -> list[float]:
+    """Item j is the sum of the terms from the j-th on."""
+    return list(accumulate(reversed(terms), initial=0))[::-1]

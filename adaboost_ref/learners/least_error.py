@@ -9,6 +9,7 @@ block, and most blocks are dismissed by their floor alone.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import add
 
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.rounding import summable
@@ -60,27 +61,24 @@ def _best_of_two_classes(
         minus, plus = column.block_weights(weights)
         for left, wrong_left, wrong_right in (-1, plus, minus), (+1, minus, plus):
             before, after = sums_from_left(wrong_left), sums_from_right(wrong_right)
-            floors = [before[b] + after[b + 1] for b in column.blocks_with_cuts]
-            if floors:
-                sweeps.append((min(floors), feature, left, floors, before, after))
+            lowest = min(map(add, before, after[1:]))
+            sweeps.append((lowest, feature, left, before, after))
     constants = {-1: sum(plus), +1: sum(minus)}
 
     found = []
     limit = min(constants.values()) * slack
-    for lowest, feature, left, floors, before, after in sorted(sweeps):
+    for lowest, feature, left, before, after in sorted(sweeps):
         if lowest > limit:
             break
         column, weights = columns[feature]
-        for floor, b in sorted(zip(floors, column.blocks_with_cuts, strict=True)):
+        floors = [(before[b] + after[b + 1], b) for b in column.blocks_with_cuts]
+        for floor, b in sorted(floors):
             if floor > limit:
                 break
-            cuts = _cuts_within(
-                limit, column, weights, b, left, before[b], after[b + 1]
-            )
-            for error, place in cuts:
+            outside = before[b], after[b + 1]
+            for error, place in _cuts_within(limit, column, weights, b, left, *outside):
                 found.append((feature, place, left, error))
-            if cuts:
-                limit = min(limit, min(cuts)[0] * slack)
+                limit = min(limit, error * slack)
 
     stumps = [
         Stump(feature, columns[feature][0].threshold(place), left, -left)
@@ -101,18 +99,24 @@ def _cuts_within(
 ) -> list[tuple[float, int]]:
     """The error and place of each cut in the block whose error is within the limit."""
     classes, left_class = column.class_index, SIGNS.index(left)
-    can_cut, start = column.can_cut, block * column.block_size
-    rows = column.order[start : start + column.block_size]
-    still_to_the_right = []
-    for i in reversed(rows):
-        still_to_the_right.append(wrong_right)
+    rows, can_cut = column.rows_in(block), column.can_cut
+    start, outer_right = block * column.block_size, wrong_right
+    # From each end, go only as far as that side's wrong weight allows.
+    still_to_the_right = [wrong_right]
+    for i in rows[:0:-1]:
         if classes[i] == left_class:
             wrong_right += weights[i]
-    cuts = []
+            if wrong_left + wrong_right > limit:
+                break
+        still_to_the_right.append(wrong_right)
+    cuts, first = [], start + len(rows) - len(still_to_the_right)
     for place, i in enumerate(rows, start):
         if classes[i] != left_class:
             wrong_left += weights[i]
-        error = wrong_left + still_to_the_right.pop()
-        if error <= limit and can_cut[place]:
-            cuts.append((error, place))
+            if wrong_left + outer_right > limit:
+                break
+        if place >= first:
+            error = wrong_left + still_to_the_right.pop()
+            if error <= limit and can_cut[place]:
+                cuts.append((error, place))
     return cuts

@@ -46,22 +46,34 @@ def best_splits(
         if floor > limit:
             break
         column, weights = columns[feature]
-        start = b * column.block_size
-        rows = column.order[start : start + column.block_size]
-        left, right, rights = list(outer_left), list(outer_right), []
-        for i in reversed(rows):
-            rights.append(right.copy())
-            right[column.class_index[i]] += weights[i]
-        for place, i in enumerate(rows, start):
-            left[column.class_index[i]] += weights[i]
-            right = rights.pop()
-            if column.can_cut[place]:
-                cost = impurity(left) + impurity(right)
-                if cost <= limit:
-                    threshold = column.threshold(place)
-                    found.append(Split(feature, threshold, left.copy(), right, cost))
-                    limit = min(limit, cost * slack)
+        rows, classes = column.rows_in(b), column.class_index
+        lefts = _growing(outer_left, rows, classes, weights)[1:]
+        rights = _growing(outer_right, rows[:0:-1], classes, weights)[::-1]
+        spans = [(0, len(rows) - 1)]  # of cuts; a span has a floor just as a block does
+        while spans:
+            first, last = spans.pop()
+            cost = impurity(lefts[first]) + impurity(rights[last])
+            if cost > limit:
+                continue
+            if first < last:
+                middle = (first + last) // 2
+                spans += (first, middle), (middle + 1, last)
+            elif column.can_cut[place := b * column.block_size + first]:
+                sides = lefts[first], rights[first]
+                found.append(Split(feature, column.threshold(place), *sides, cost))
+                limit = min(limit, cost * slack)
     return sorted(split for split in found if split.cost <= limit)
+
+
+def _growing(
+    side: Side, rows: Sequence[int], classes: Sequence[int], weights: Sequence[float]
+) -> list[list[float]]:
+    """The side as it is, and after taking in each of the rows in turn."""
+    sides = [grown := list(side)]
+    for i in rows:
+        sides.append(grown := grown.copy())
+        grown[classes[i]] += weights[i]
+    return sides
 
 
 def best_of_many_classes(
