@@ -104,8 +104,8 @@ class AdaBoost(Voter):
         rounds: list[Round[Real]] = []
         while not isinstance(step := _advance(run, len(rounds) + 1, precision), Stop):
             h = step.classifier
-            cast = (h.left, h.right) if isinstance(h, Stump) else step.votes
-            if not set(cast).issubset(problem.data.classes):
+            votes = (h.left, h.right) if isinstance(h, Stump) else step.votes
+            if not set(votes).issubset(problem.data.classes):
                 raise ValueError(
                     f"round {len(rounds) + 1}: the learner's classifier must vote "
                     f"one of {list(problem.data.classes)} on every row"

@@ -1,0 +1,79 @@
+"""The worked solution in a terminal."""
+
+import pytest
+from hypothesis import assume, given
+
+from adaboost_ref import AdaBoost, FixedLines, RandomFeature, load_example
+from adaboost_ref.estimator.features import Frame
+from adaboost_ref.examples import EXAMPLES
+from adaboost_ref.explain import explain
+from tests.core.specification import run as steps_of
+from tests.strategies import data_sets, uneven_weights
+from tests.support import line, random_data, run
+
+
+def test_each_step_has_its_formula_numbers_and_result():
+    text = " ".join(str(explain()).split())
+    for step in [
+        "h_1(x) = +1 if X <= 2.5, else -1 tied with +1 if X <= 7.5, else -1",
+        "wrong rows 5, 7, 8",
+        "e_2 = sum of w_i over wrong rows = 1/14 + 1/14 + 1/14 = 3/14",
+        "alpha_3 = 1/2 ln((1 - e_3) / e_3) = 1/2 ln((1 - 3/22) / (3/22))",
+        "= 1/2 ln(19/3) = 0.922913",
+        "= 7/10 exp(-0.423649) + 3/10 exp(0.423649) = 1/5 sqrt(21) = 0.916515",
+        "next w 1/14 1/14 1/14 1/14 1/6 1/14 1/6 1/6 1/14 1/14",
+        "f(x) = 0.423649 h_1(x) + 0.649641 h_2(x) + 0.922913 h_3(x)",
+        "10 8 2 -1.9962 -1 -1",
+    ]:
+        assert step in text
+
+
+def test_fractions_give_way_to_decimals():
+    text = str(explain(*random_data(0, 30, 3, 30), model=AdaBoost(30)))
+    first, last = text.split("Round 2\n")[0], text.split("Round 30\n")[1]
+    assert "sqrt" in first and "sqrt" not in last
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_it_is_ascii_within_80_columns(name):
+    done = run("explain", name, "--rounds", 12, env={"PYTHONIOENCODING": "cp437"})
+    assert done.returncode == 0 and done.stdout.isascii()
+    assert max(map(len, done.stdout.splitlines())) <= 80
+
+
+def test_names_that_a_code_page_lacks_or_a_terminal_obeys_are_spelled_out():
+    rows = "\N{GREEK SMALL LETTER LAMDA}\x1b[2J,y\n0,a\n1,b\n"
+    done = run("explain", "-", stdin=rows, env={"PYTHONIOENCODING": "cp1252"})
+    assert r"\u03bb\x1b[2J <= 0.5" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        AdaBoost(4, 0.5),
+        AdaBoost(4, arithmetic="exact"),
+        AdaBoost(4, arithmetic="decimal"),
+        AdaBoost(4, learner=RandomFeature()),
+        AdaBoost(learner=FixedLines("X=2.5,X=4.5,Y=0")),
+    ],
+)
+def test_it_shows_the_run_that_the_model_makes_and_leaves_the_model_alone(model):
+    ten = load_example("ten-points")
+    explanation = explain(ten.X, ten.y, model=model)
+    assert not hasattr(model, "rounds_")
+    for round_ in model.fit(ten.X, ten.y).rounds_:
+        digits = f"{abs(round_.alpha):.4f}"[:4]
+        assert digits in str(explanation) and digits in explanation.html()
+
+
+def test_a_notebook_gets_the_page_without_its_shell():
+    explanation = explain(Frame(["x"], line("+-+")[0]), [1, 0, 1])
+    fragment = explanation._repr_html_()
+    assert fragment in explanation.html() and "<body" not in fragment
+
+
+@given(data_sets(weights=uneven_weights))
+def test_any_run_can_be_explained(data):
+    assume(steps_of(AdaBoost(3), *data))
+    explanation = explain(*data)
+    assert "nan" not in str(explanation) and "nan" not in explanation.html()

@@ -1,0 +1,138 @@
+"""Runs every example in the manual, and holds the manual to the code."""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+import adaboost_ref
+from adaboost_ref import limits, oracle
+from adaboost_ref.explain import explain
+from adaboost_ref.oracle import causes
+from adaboost_ref.oracle.cases import suite_cases
+from tests.support import ENVIRONMENT, PROGRAM, ROOT, absent, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+on_each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page):
+    return re.findall(r"^```(.*)\n((?s:.*?))^```$", page.read_text(), re.MULTILINE)
+
+
+def text_of(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+def run_session(text):
+    """Each command with its output, in which ... stands for anything."""
+    prelude = (
+        f'adaboost_ref() {{ {shlex.join(PROGRAM)} "$@"; }}\n'
+        "alias adaboost-ref=adaboost_ref\n"
+    )
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+        done = subprocess.run(
+            ["sh", "-c", prelude + command],
+            env=ENVIRONMENT | {"PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        assert (done.stderr, done.returncode) == ("", int(expected.startswith("FAIL")))
+        matches = doctest.OutputChecker().check_output
+        assert matches(expected, done.stdout, doctest.ELLIPSIS), done.stdout
+
+
+@on_each_page
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path / "docs" / "examples")
+    names, left_out = {}, False
+    for kind, text in blocks(page):
+        assert kind in ("python", "pycon", "console", "python mypy", "sh", "text")
+        if "from sklearn" in text and not find_spec("sklearn"):
+            left_out = True
+            imports = re.findall(r"^from adaboost_ref.*", text, re.MULTILINE)
+            exec("\n".join(imports), names)
+        elif kind == "python":
+            exec(text, names)
+        elif kind == "pycon":
+            test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+            assert runner.run(test, clear_globs=False).failed == 0
+            names = test.globs
+        elif kind == "console":
+            run_session(text)
+    if left_out:
+        absent("scikit-learn is not installed, so its examples did not run")
+
+
+def test_mypy_catches_each_mistake_and_nothing_else(tmp_path):
+    page = ROOT / "docs" / "typing.md"
+    source = "".join(text for kind, text in blocks(page) if kind == "python mypy")
+    (tmp_path / "mistakes.py").write_text(source)
+    done = subprocess.run(
+        [sys.executable, "-m", "mypy", "--strict", "mistakes.py"],
+        cwd=tmp_path,
+        env=os.environ | {"MYPYPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
+    )
+    marked = {
+        (str(number), line.partition("# error: ")[2])
+        for number, line in enumerate(source.splitlines(), start=1)
+        if "# error: " in line
+    }
+    found = re.findall(r"^.*:(\d+): error: .*\[([a-z-]+)\]$", done.stdout, re.MULTILINE)
+    assert marked and set(found) == marked, done.stdout
+
+
+@on_each_page
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https:)([^)]+)\)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_figure_is_current():
+    """To redraw it, write explain().svg() to that file."""
+    assert (ROOT / "docs" / "ten-points.svg").read_text("utf-8") == explain().svg()
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = (text for kind, text in blocks(PAGES[0]) if kind == "sh")
+    assert command.split("&&")[-1].strip() in (ROOT / ".ci" / "run").read_text()
+
+
+def test_every_formula_is_listed():
+    for module in (ROOT / "adaboost_ref" / "formulas").glob("[!_]*.py"):
+        for function in re.findall(r"^def (\w+)", module.read_text(), re.MULTILINE):
+            assert f"`{function}` | [`formulas/{module.name}`]" in text_of(
+                "formulas.md"
+            )
+
+
+def test_every_name_option_limit_and_cause_is_listed():
+    manual = text_of("reference.md") + text_of("oracle.md")
+    for name in [*adaboost_ref.__all__, *oracle.__all__]:
+        assert re.search(rf"`(oracle\.)?{name}\b", manual), name
+    for command in "demo", "fit", "predict", "explain", "check", "test":
+        for option in re.findall(r"--[a-z-]+", run(command, "--help").stdout):
+            assert f"`{option}" in manual, option
+    for name, limit in vars(limits).items():
+        assert not name.startswith("MAX_") or f" {limit:,}" in manual, name
+    for cause in vars(causes).values():
+        assert not isinstance(cause, oracle.Cause) or f"`{cause.name}`" in manual
+    assert f"{len(suite_cases())} fixed cases" in manual
+
+
+def test_every_test_file_cited_exists():
+    for name in re.findall(r"`([\w/]*test_\w+\.py)`", text_of("verification.md")):
+        assert (ROOT / "tests" / name).exists(), name

@@ -1,0 +1,84 @@
+"""What the package imports, and that it works once installed."""
+
+import ast
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+PACKAGE = ROOT / "adaboost_ref"
+LAYERS = [
+    ["limits"],
+    ["arithmetic"],
+    ["formulas"],
+    ["boosting", "learners", "voting", "weak"],
+    ["estimator"],
+    ["examples", "explain", "files", "oracle", "reports"],
+    ["__init__", "__main__", "cli"],
+]
+HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names}
+
+
+def imports(path):
+    """Those inside functions too."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0
+            is_root = node.module == "adaboost_ref"
+            for alias in node.names:
+                yield f"{node.module}.{alias.name}" if is_root else node.module
+
+
+def test_imports_are_of_the_standard_library_or_point_down():
+    for path in PACKAGE.rglob("*.py"):
+        own = HEIGHT[path.relative_to(PACKAGE).parts[0].removesuffix(".py")]
+        for module in imports(path):
+            top, *rest = module.split(".")
+            if top == "adaboost_ref":
+                assert HEIGHT[rest[0]] <= own, (path, module)
+            else:
+                assert top in sys.stdlib_module_names - {"importlib"}, (path, module)
+
+
+def test_the_escapes_from_typing_are_the_two_in_the_manual():
+    source = "".join(path.read_text() for path in PACKAGE.rglob("*.py"))
+    assert source.count("type: ignore") == source.count("# The ignore: ") == 2
+    names = {n.id for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Name)}
+    assert not {"Any", "__import__"} & names and "cast(" not in source
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_install_runs_outside_the_checkout(route, tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+
+    def call(*words, cwd=tmp_path):
+        env = os.environ | {"PYTHONPATH": str(site)}
+        return subprocess.run(
+            words, cwd=cwd, env=env, check=True, stdout=subprocess.PIPE
+        ).stdout
+
+    shutil.copytree(PACKAGE, source / PACKAGE.name)
+    for name in "pyproject.toml", "README.md":
+        shutil.copy(ROOT / name, source)
+    pip = [sys.executable, "-m", "pip", "-q"]
+    if route == "wheel":
+        call(*pip, "wheel", source)
+        (origin,) = tmp_path.glob("*.whl")
+    else:
+        author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        for words in ["init", "-q"], ["add", "."], [*author, "commit", "-qm", "Test"]:
+            call("git", *words, cwd=source)
+        origin = f"git+{source.as_uri()}"
+    call(*pip, "install", "--target", site, origin)
+
+    assert (site / "adaboost_ref" / "py.typed").exists()
+    command = [sys.executable, "-S", site / "bin" / "adaboost-ref"]
+    assert b"0.923" in call(*command)
+    call(*command, "explain", "breast-cancer", "--html", "page.html")
+    assert "<style>" in (tmp_path / "page.html").read_text("utf-8")
