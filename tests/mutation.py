@@ -28,6 +28,7 @@ FILES = [
     PACKAGE / "boosting.py",
     *(PACKAGE / "learners" / name for name in SEARCH),
 ]
+PROOFS = ["tests/proofs/test_vote.py", "tests/proofs/test_round.py"]
 QUICK_TESTS = [
     *(f"tests/core/test_{name}.py" for name in ("loop", "published", "search")),
     *("tests/proofs/test_vote.py", "-k", "not thousand and not break_ties"),
@@ -64,7 +65,7 @@ def passes(path, source, tests):
 def fate(path, operator, source):
     arithmetic = "BinaryOperator" in operator or "UnaryOperator" in operator
     proofs_alone = arithmetic and path.parent.name == "formulas"
-    if not passes(path, source, ["tests/proofs"] if proofs_alone else QUICK_TESTS):
+    if not passes(path, source, PROOFS if proofs_alone else QUICK_TESTS):
         return "killed by the proofs alone" if proofs_alone else "killed"
     lines = zip_longest(path.read_text().split("\n"), source.split("\n"), fillvalue="")
     old, new = next((old, new) for old, new in lines if old != new)
@@ -77,7 +78,7 @@ def fate(path, operator, source):
 
 if __name__ == "__main__":
     files = [Path(name).resolve() for name in sys.argv[1:]] or FILES
-    for tests in ["tests/proofs"], QUICK_TESTS:
+    for tests in PROOFS, QUICK_TESTS:
         assert passes(files[0], files[0].read_text(), tests), "it fails unmutated"
     every = [mutant for path in files for mutant in mutants(path)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

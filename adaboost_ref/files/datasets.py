@@ -29,7 +29,10 @@ def training_data(
     labelled = rest[-1] if label is None else table.find(label)
     if labelled in weighed:
         raise ValueError("the label and the weight cannot be the same column")
-    X = table.features([j for j in rest if j != labelled])
+    features = [j for j in rest if j != labelled]
+    if label is None:
+        table.refuse_text_among(features)
+    X = table.features(features)
     sample_weight = table.weights(weighed[0]) if weighed else None
     return Dataset(X, table.labels(labelled), sample_weight, [labelled, *weighed])
 

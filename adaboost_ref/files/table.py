@@ -47,6 +47,12 @@ class Table:
             columns.setdefault(_plain(name), []).append(j)
         return columns
 
+    def refuse_text_among(self, columns: Sequence[int]) -> None:
+        for j in columns:
+            if not any(map(NUMBER.fullmatch, self._columns[j])):
+                advice = f"if it is the label, say --label {j + 1}, or else remove it"
+                self._refuse(0, j, f"starts a column with no numbers; {advice}")
+
     def features(self, columns: Sequence[int]) -> Frame | list[Row]:
         rows: list[Row] = list(zip(*map(self.numbers, columns), strict=True))
         return Frame([self.header[j] for j in columns], rows) if self.header else rows

@@ -93,6 +93,7 @@ def test_a_header_of_numbers_is_queried_and_can_be_declared():
         (BODY + "4,1,l\n", "line 4, column 3: 'l' is unlike the other labels"),
         ('"1,234",1\n2.5,0\n', "line 1, column 1: .* thousands or a decimal"),
         ('1,a\n2,"b\n3,a\n', "open quote"),
+        ("kind,x\na,1\nb,2\n", "line 2, column 1 .* say --label 1"),
         ("1\0,2\0", "UTF-8"),
     ],
 )

@@ -40,30 +40,6 @@ def error(weights, rows):
     return weighted_error(weights, *zip(*rows, strict=True))
 
 
-@pytest.mark.parametrize("n", [2, 3, 4])
-@pytest.mark.parametrize("first", ROWS)
-def test_a_round_on_every_pattern(n, first):
-    patterns = ((first, *rest) for rest in product(ROWS, repeat=n - 1))
-    for rows in filter(has_both_outcomes, patterns):
-        proof = Proof()
-        weights = any_weights(proof, n)
-        z, after = reweighted(weights, alpha(error(weights, rows)), rows)
-        e, half = error(weights, rows).term, z3.Q(1, 2)
-        each = list(zip(weights, after, rows, strict=True))
-        proof.show(
-            e == z3.Sum([w.term * (1 - y * h) / 2 for w, _, (y, h) in each]),
-            z3.And([w.term > 0 for w in after]),
-            z3.Sum([w.term for w in after]) == 1,
-            z3.And(z > 0, z * z == 4 * e * (1 - e)),
-            z3.If(e == half, z == 1, z < 1),
-            error(after, rows).term == half,
-            *(
-                new.term == w.term / (2 * (e if y != h else 1 - e))
-                for w, new, (y, h) in each
-            ),
-        )
-
-
 @pytest.mark.parametrize("others", [[RIGHT], [WRONG], [RIGHT, WRONG]])
 def test_two_rows_of_like_outcome_merge_into_one(others):
     """For any alpha. Repeated, this step reduces any n rows to two."""
@@ -118,3 +94,27 @@ def test_samme_leaves_its_classifier_at_chance_for_any_number_of_classes():
     weights, k = any_weights(proof, 3), proof.positive() + 1
     _, after = reweighted(weights, samme_alpha(error(weights, rows), k), rows)
     proof.show(error(after, rows).term == 1 - 1 / k.term)
+
+
+@pytest.mark.parametrize("first", ROWS)
+@pytest.mark.parametrize("n", [2, 3, 4])
+def test_a_round_on_every_pattern(n, first):
+    patterns = ((first, *rest) for rest in product(ROWS, repeat=n - 1))
+    for rows in filter(has_both_outcomes, patterns):
+        proof = Proof()
+        weights = any_weights(proof, n)
+        z, after = reweighted(weights, alpha(error(weights, rows)), rows)
+        e, half = error(weights, rows).term, z3.Q(1, 2)
+        each = list(zip(weights, after, rows, strict=True))
+        proof.show(
+            e == z3.Sum([w.term * (1 - y * h) / 2 for w, _, (y, h) in each]),
+            z3.And([w.term > 0 for w in after]),
+            z3.Sum([w.term for w in after]) == 1,
+            z3.And(z > 0, z * z == 4 * e * (1 - e)),
+            z3.If(e == half, z == 1, z < 1),
+            error(after, rows).term == half,
+            *(
+                new.term == w.term / (2 * (e if y != h else 1 - e))
+                for w, new, (y, h) in each
+            ),
+        )

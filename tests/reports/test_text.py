@@ -54,7 +54,7 @@ def test_names_that_a_code_page_lacks_or_a_terminal_obeys_are_spelled_out():
         AdaBoost(4, arithmetic="exact"),
         AdaBoost(4, arithmetic="decimal"),
         AdaBoost(4, learner=RandomFeature()),
-        AdaBoost(learner=FixedLines("X=2.5,X=4.5,Y=0")),
+        AdaBoost(learner=FixedLines("X=2.5,X=4.5")),
     ],
 )
 def test_it_shows_the_run_that_the_model_makes_and_leaves_the_model_alone(model):
