@@ -1,5 +1,6 @@
 """A reference AdaBoost. Read `formulas/` and then `boosting.py` for the algorithm."""
 
+from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.exact import Exact, InexactError
 from adaboost_ref.boosting import Round, Step, boost
 from adaboost_ref.estimator.adaboost import AdaBoost
@@ -22,6 +23,7 @@ __all__ = [
     "Learner",
     "LeastError",
     "RandomFeature",
+    "Real",
     "Round",
     "Step",
     "Stop",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -50,8 +51,10 @@ def test_help_shows_examples(command):
         "Age;SIZE\n5;1\n3;2\n1;3\n5;4\n6;5\n4;6\n",
         "1 5\n2 3\n3 1\n4 5\n5 6\n6 4\n",
         PETS.partition("\n")[2],
+        re.sub("cat|dog", "", PETS),
+        re.sub("cat|dog", "?", PETS).partition("\n")[2],
     ],
-    ids=["as trained", "reordered", "bare", "no header"],
+    ids=["as trained", "reordered", "bare", "no header", "blank", "unknown"],
 )
 def test_fit_save_predict(rows):
     assert run("fit", "pets.csv", "--save", "m.json").returncode == 0

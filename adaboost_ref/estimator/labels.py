@@ -53,6 +53,8 @@ def sorted_classes(labels: Sequence[Label]) -> list[Label]:
                     f"the labels {first!r} and {label!r} differ only in case or "
                     "spacing; spell them alike, or rename one"
                 )
+    if set(classes) == {"-", "+"}:  # as text, the plus would be the lesser
+        return ["-", "+"]
     try:
         # The ignore: sorting is itself the check that the labels have an order.
         return sorted(classes)  # type: ignore[type-var]

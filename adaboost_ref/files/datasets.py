@@ -48,10 +48,13 @@ def rows_to_predict(
         columns = list(range(width))
     elif table.width == width + len(other_columns):
         columns = [j for j in range(table.width) if j not in other_columns]
-        if not set(table.labels(other_columns[0])) <= set(model.classes_):
+        label = other_columns[0]
+        if not (
+            table.is_unfilled(label) or {*table.labels(label)} <= {*model.classes_}
+        ):
             raise ValueError(
                 f"the rows have {table.width} columns but the model takes {width}, "
-                f"and column {other_columns[0] + 1} does not hold the model's labels"
+                f"and column {label + 1} does not hold the model's labels"
             )
     else:
         raise ValueError(

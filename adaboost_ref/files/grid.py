@@ -3,20 +3,23 @@
 import csv
 import io
 import re
+import reprlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from adaboost_ref.limits import MAX_CELLS
 
-NUMBER = re.compile(r"[+-]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:[eE][+-]?[0-9]++)?")
+NUMBER = re.compile(r"[+-]?(?:[0-9]*+[.,][0-9]++|[0-9]++\.?)(?:[eE][+-]?[0-9]++)?")
 MISSING = ("", "?", "na", "n/a", "#n/a", "nan", "null", "inf", "-inf")
 
 _STARTS_LIKE_A_NUMBER = re.compile(r"[+-]?[.,]?[0-9]")
-# A spreadsheet's #N/A or #DIV/0! is a bad cell, not a comment to pass over.
-_COMMENT = re.compile(r"^\s*+#(?!N/A|[A-Z/0]++[!?]).*|\s#\s[^\"\n]*+$")
+# A spreadsheet's #N/A or #DIV/0! is a bad cell, and a lone # a column's name.
+_COMMENT = re.compile(r"^\s*+#(?![,;]|N/A|[A-Z/0]++[!?]).*|\s#\s[^\"\n]*+$")
+_RULE = re.compile(
+    r"[|:+\s]*[-=`]{2}[\s|:+=`-]*|"
+)  # as under a Markdown table's header
 _SEPARATORS = "\t;,| "  # a space stands for any run of spaces and tabs
 _SAMPLE = 200  # the lines from which the layout is judged
 
@@ -24,6 +27,11 @@ _SAMPLE = 200  # the lines from which the layout is judged
 class Line(NamedTuple):
     number: int
     cells: list[str]
+    blanks: int = 0  # the empty cells that came after these
+
+    def padded(self, width: int) -> "Line":
+        short = min(self.blanks, width - len(self.cells))
+        return Line(self.number, self.cells + [""] * short) if short > 0 else self
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,7 @@ def find_grid(text: str, has_header: bool | None = None) -> Grid:
     lines = _without_margin(list(_split(raw, separator)))
     header, body = _header_and_body(lines, has_header, separator)
     if header is not None and not header[0]:  # row names, as pandas and R write them
-        header, body = header[1:], [Line(n, cells[1:]) for n, cells in body]
+        header, body = header[1:], [Line(n, cells[1:]) for n, cells, _ in body]
     return Grid(header, body, separator)
 
 
@@ -71,8 +79,8 @@ def _split(raw: Iterable[str], separator: str) -> Iterator[Line]:
             cells = list(map(str.strip, row))
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
-                yield Line(start, cells)
+            if cells and not all(map(_RULE.fullmatch, cells)):
+                yield Line(start, cells, len(row) - len(cells))
             start = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(f"line {start}: {error}; is a quote left open?") from None
@@ -95,7 +103,9 @@ def _without_margin(lines: list[Line]) -> list[Line]:
         (next(j for j, cell in enumerate(line.cells) if cell) for line in lines),
         default=0,
     )
-    return [Line(n, cells[margin:]) for n, cells in lines] if margin else lines
+    if not margin:
+        return lines
+    return [line._replace(cells=line.cells[margin:]) for line in lines]
 
 
 def _header_and_body(
@@ -105,10 +115,19 @@ def _header_and_body(
     counts = [_count_numbers(line.cells) for line in lines[:_SAMPLE]]
     numeric = [i for i, count in enumerate(counts) if count]
     if not numeric:
-        raise ValueError("there are no rows of numbers")
+        last = (
+            f"; line {lines[-1].number} holds {reprlib.repr(lines[-1].cells)}"
+            if lines
+            else ""
+        )
+        raise ValueError(f"there are no rows of numbers{last}")
     width = Counter(len(lines[i].cells) for i in numeric).most_common(1)[0][0]
     full = [i for i in numeric if len(lines[i].cells) == width]
     first = next((i for i in full if 2 * counts[i] >= width), full[0])
+    if first and not counts[first - 1]:  # a header may name columns left blank
+        named_width = len(lines[first - 1].cells)
+        if width < named_width <= width + lines[first].blanks:
+            width = named_width
     below = [line.cells for line in lines[first : first + _SAMPLE]]
 
     def is_data(cells: list[str]) -> bool:
@@ -145,9 +164,10 @@ def _header_and_body(
 
     if start == len(lines):
         raise ValueError("there are no rows below the header")
-    for number, cells in islice(lines, start, None):
+    body = [line.padded(width) for line in lines[start:]]
+    for number, cells, _ in body:
         if len(cells) != width:
             raise ValueError(
                 f"line {number} has {len(cells)} cells, but the table has {width}"
             )
-    return header, lines[start:]
+    return header, body

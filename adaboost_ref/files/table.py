@@ -14,6 +14,8 @@ from adaboost_ref.files.grid import MISSING, NUMBER, find_grid
 from adaboost_ref.weak import Row
 
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_AMBIGUOUS = "may be thousands or a decimal; use one decimal mark, and no other"
+_NUMBER_AND_MORE = re.compile(rf"{NUMBER.pattern}\s.+")
 
 
 class Table:
@@ -60,6 +62,8 @@ class Table:
     def numbers(self, j: int) -> list[float]:
         cells = self._columns[j]
         joined = "".join(cells)
+        if self._separator == ";":
+            self._check_points(j)
         if "_" not in joined and joined.isascii() and not self._commas:
             try:
                 numbers = list(map(float, cells))
@@ -68,6 +72,20 @@ class Table:
             except ValueError:
                 pass  # the slow way, below, finds the place
         return [self._number(i, j) for i in range(len(cells))]
+
+    def _check_points(self, j: int) -> None:
+        """Where semicolons separate, 1.200 beside 950 may well mean 1200."""
+        cells = self._columns[j]
+        dotted = [i for i, cell in enumerate(cells) if "." in cell]
+        if (
+            dotted
+            and all(_MAYBE_THOUSANDS.fullmatch(cells[i]) for i in dotted)
+            and any(cell.isdigit() and len(cell) == 3 for cell in cells)
+        ):
+            self._refuse(dotted[0], j, _AMBIGUOUS)
+
+    def is_unfilled(self, j: int) -> bool:
+        return all(cell.lower() in MISSING for cell in self._columns[j])
 
     def weights(self, j: int) -> list[float]:
         weights = self.numbers(j)
@@ -81,10 +99,15 @@ class Table:
         first_row = {cell: i for i, cell in reversed(list(enumerate(cells)))}
         numeric = {cell for cell in first_row if NUMBER.fullmatch(cell)}
         mostly_numbers = 2 * sum(cell in numeric for cell in cells) >= len(cells)
+        if not self.header and all(map(_NUMBER_AND_MORE.fullmatch, first_row)):
+            raise ValueError(
+                f"line {self._line_numbers[0]}: {reprlib.repr(cells[0])} may be two "
+                "cells; use one separator, or add a header"
+            )
         meaning: dict[str, Label] = {}
         for cell, i in sorted(first_row.items(), key=lambda item: item[1]):
             if cell.lower() in MISSING:
-                self._refuse(i, j, "stands for a missing label")
+                self._refuse(i, j, "stands for a missing label" if cell else "is empty")
             if not cell.isprintable():
                 self._refuse(i, j, "has an unprintable character, or an open quote")
             if (cell in numeric) != mostly_numbers:
@@ -100,7 +123,8 @@ class Table:
         counts = Counter(labels)
         alone = [label for label, count in counts.items() if count == 1]
         unsure = self.header is None and self._header_was_guessed
-        if unsure and len(counts) > 2 and alone == [labels[0]]:
+        stands_out = len(alone) == 1 or len(counts) == 3 < len(labels)
+        if unsure and len(counts) > 2 and labels[0] in alone and stands_out:
             self._refuse(0, j, "is the label of no other row")
 
     def _numeric_label(self, i: int, j: int) -> int | float:
@@ -115,9 +139,7 @@ class Table:
             self._refuse(i, j, "is not a finite number" if cell else "is empty")
         ambiguous = self._commas and _MAYBE_THOUSANDS.fullmatch(cell)
         if ambiguous and not ("," in cell and self._commas_are_decimal):
-            self._refuse(
-                i, j, "may be thousands or a decimal; use one decimal mark only"
-            )
+            self._refuse(i, j, _AMBIGUOUS)
         number = float(cell.replace(",", "."))
         if not math.isfinite(number):
             self._refuse(i, j, "is too large a number")

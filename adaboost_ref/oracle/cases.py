@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 from adaboost_ref.estimator.features import checked_rows
@@ -11,6 +11,12 @@ from adaboost_ref.examples import EXAMPLES, load_example
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.limits import MAX_ROUNDS
 from adaboost_ref.weak import SIGNS, Row, TrainingSet
+
+_OTHER_VALUES = {
+    "negative": (-4, -3, -2, -1),
+    "halves": (-0.5, 0, 0.5, 1),
+    "two-digit": (2, 10, 18, 26),  # out of order if sorted as text
+}
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,13 @@ class Case:
         return TrainingSet([[float(x) for x in row] for row in self.X], self.y)
 
     def every_search_agrees(self) -> bool:
-        """On such values, midpoints, the values and a ten-step grid split alike."""
-        return all(x in range(10) for row in self.X for x in row)
+        """Midpoints, the values, ten steps and steps of 1/2 all find every split."""
+        for values in (sorted(set(column)) for column in zip(*self.X, strict=True)):
+            gap = min((high - low for low, high in pairwise(values)), default=1)
+            small = max(map(abs, values)) <= 1000  # so that float32 holds them apart
+            if not (small and gap >= 0.5 and 9 * gap >= values[-1] - values[0]):
+                return False
+        return True
 
     def smaller(self) -> Iterator["Case"]:
         """The case less one row, then less one feature."""
@@ -79,6 +90,13 @@ def _named() -> Iterator[Case]:
     yield _case("chance-xor", "00 01 10 11", "-++-", 3)
     yield _case("small-error", "011 001 100 111", "---+", 4)
     yield _case("gini-differs", "0 1 2 3 4 5 6 7 8 9", "----+--+-+", 4)
+    for name, values in _OTHER_VALUES.items():
+        for signs in "-+++", "--++", "+++-", "+-+-":
+            case = _case(f"{name}:{signs}", "0 1 2 3", signs, 4)
+            yield replace(case, X=[[x] for x in values])
+    # Feature j is wrong on row j alone, so the error halves each round, to below 1e-3.
+    X = [[(i % 2) ^ (i == j) for j in range(8)] for i in range(10)]
+    yield Case("tiny-error", X, [-1, 1] * 5, 8)
     # Four rows, so that the rounds cycle with or without constant classifiers.
     yield _case("long-run", "0 1 2 3", "+-+-", 4000)
 

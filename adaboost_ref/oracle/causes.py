@@ -62,6 +62,13 @@ WRONG_RATIO = Cause(
 BASE_TEN = Cause(
     "base-10-log", "alpha uses the base-10 logarithm", "use the natural logarithm"
 )
+BASE_TWO = Cause("base-2-log", "alpha uses the base-2 logarithm", BASE_TEN.remedy)
+NO_UPDATE = Cause("no-update", "the weights are never updated", _UPDATE)
+WEIGHTS_A_ROUND_LATE = Cause(
+    "weights-after-update",
+    "the recorded weights are those of the next round",
+    "the run itself is right; record each round's weights before its update",
+)
 UNWEIGHTED_ERROR = Cause(
     "unweighted-error",
     "the error ignores the weights",
@@ -110,7 +117,7 @@ MIXED_CRITERIA = Cause(
 EQUAL_VOTES = Cause(
     "equal-votes",
     "the final vote ignores the alphas",
-    "predict sign(sum of alpha h(x))",
+    "multiply each classifier's vote by its alpha",
 )
 REVERSED_PREDICTIONS = Cause(
     "reversed-predictions",

@@ -58,7 +58,7 @@ class Command:
             if isinstance(answer, Finding):
                 break
         else:
-            together = f"{trouble.message}, but only when given several cases at once"
+            together = f"only when given several cases at once, {trouble.message}"
             answers[0] = replace(trouble, message=together)
         yield from chain(answers, retried)
 

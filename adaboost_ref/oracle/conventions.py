@@ -14,7 +14,7 @@ from adaboost_ref.weak import Row, Stump, votes_of
 
 OnThreshold = Literal["left", "right", "to +1", "to -1"]
 Narrowed = Literal["", "features", "features and thresholds"]
-EPSILONS = (1e-16, 1e-15, 1e-12, 1e-10, 1e-9, 1e-8)
+EPSILONS = (1e-16, 1e-15, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7)
 CRITERIA = ("error", "gini", "entropy")
 
 

@@ -29,6 +29,8 @@ def diagnose(trace: Trace, declared: Declared) -> list[Cause]:
         return []
     if trace.finding.kind == "prediction":
         return list(dict.fromkeys(_of_predictions(trace)))
+    if trace.finding.kind == "weights" and _fits_a_round_later(trace, declared):
+        return [causes.WEIGHTS_A_ROUND_LATE]
     ruined = _ruined_by_zero_error(trace, trace.last)
     after_perfect = ruined and 0 in trace.errors[:-1]
     found = [
@@ -115,6 +117,14 @@ def _neighbours(rows: Sequence[Row], step: Expected) -> Iterator[list[int]]:
             if stump is None or (stump.feature, stump.threshold) == (feature, moved):
                 voted = zip(values, step.votes, strict=True)
                 yield [-h if x == moved else h for x, h in voted]
+
+
+def _fits_a_round_later(trace: Trace, declared: Declared) -> bool:
+    rounds = trace.record.rounds
+    weights = [None, *(round_.weights for round_ in rounds)]
+    moved = [replace(r, weights=w) for r, w in zip(rounds, weights, strict=False)]
+    shifted = replace(trace.record, rounds=moved)
+    return len(rounds) > 1 and follows_the_formulas(shifted, declared)
 
 
 def _of_second_fit(trace: Trace, declared: Declared) -> Iterator[Cause]:

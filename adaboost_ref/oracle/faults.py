@@ -136,6 +136,20 @@ class BaseTen(Fault):
         return super().alpha(e) / math.log(10)
 
 
+class BaseTwo(Fault):
+    cause = causes.BASE_TWO
+
+    def alpha(self, e: float) -> float:
+        return super().alpha(e) / math.log(2)
+
+
+class NoUpdate(Fault):
+    cause = causes.NO_UPDATE
+
+    def update(self, a: float, votes: Sequence[int]) -> float:
+        return super().update(0, votes)
+
+
 class UnweightedError(Fault):
     cause = causes.UNWEIGHTED_ERROR
 

@@ -38,8 +38,8 @@ def _wrong_ending(asked: int, trace: Trace, criteria: Sequence[str]) -> Finding 
         message = "there are more rounds than were asked for"
     elif made < asked and not _may_stop(trace, criteria):
         message = (
-            "it stopped early, though no error was 0 or 1/2, a training row is still "
-            "wrong, and a split beats chance"
+            f"it stopped after {made} of {asked} rounds, though no error was 0 or 1/2, "
+            "a split beats chance, and the training error had not just reached zero"
         )
     else:
         return None
@@ -73,9 +73,20 @@ def _judge_refusal(case: Case, finding: Finding) -> Judgement:
     return _failure(replace(finding, message=message))
 
 
+def _has_just_fitted(trace: Trace) -> bool:
+    """A run that went on past a training error of zero did not stop because of it."""
+    if not trace.vote.fits_every_row():
+        return False
+    earlier = replace(trace.record, rounds=trace.record.rounds[:-2])  # a round's grace
+    before = replace(trace, record=earlier, alphas=trace.alphas[:-2])
+    return not earlier.rounds or before.vote.winners != [
+        [y] for y in earlier.data.labels
+    ]
+
+
 def _may_stop(trace: Trace, criteria: Sequence[str]) -> bool:
     chance = 0.5 - trace.tolerance / 2  # nearer than this, alpha passes for zero
-    if not 0 < trace.errors[-1] < chance or trace.vote.fits_every_row():
+    if not 0 < trace.errors[-1] < chance or _has_just_fitted(trace):
         return True
     # The weights of a further round are the same whichever classifier it is given.
     record = trace.record

@@ -14,6 +14,7 @@ from adaboost_ref.oracle.replies import judge_reply
 from adaboost_ref.oracle.report import Finding, Report
 from adaboost_ref.oracle.subjects import Fit, Function, Subject
 from adaboost_ref.oracle.witness import smallest_failure
+from adaboost_ref.reports.wording import count
 
 
 def assert_conforms(
@@ -98,17 +99,18 @@ def _summary(
         return [text for text in distinct if BEST not in text]
 
     judged = [report for report in passes if report.checked]
-    checked = [f"{len(passes)} cases", *merged(r.checked for r in judged), "each stop"]
+    checked = [count(len(passes), "case"), *merged(r.checked for r in judged)]
+    checked.append("each stop")
     not_checked = [
         text
         for text in merged(r.not_checked for r in judged)
         if all(text in report.not_checked for report in judged)
     ]
-    if criteria:
+    if any(BEST in text for report in judged for text in report.checked):
         checked.append(f"{BEST} by {' and '.join(criteria)}")
     else:
         not_checked.append(f"whether {BEST}")
-    not_checked.append("sample weights, other labels, and rows unseen in training")
+    not_checked.append("sample weights, other labels, large data, and unseen rows")
     notes = [*merged(r.notes for r in passes), *known.notes()]
     return Report(
         (), checked, not_checked, merged(r.conventions for r in passes), notes

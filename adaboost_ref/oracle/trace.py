@@ -105,7 +105,7 @@ def traces(record: Record, declared: Declared) -> Iterator[Trace]:
             yield from (replace(convention, reading=reading) for convention in plain)
         for trace in followed.copy():
             # An epsilon is felt only at a small error.
-            if trace.finding and any(0 < e < 0.05 for e in trace.errors):
+            if trace.finding and any(0 < e < 0.25 for e in trace.errors):
                 yield from trace.convention.with_epsilons()
 
     for convention in conventions():

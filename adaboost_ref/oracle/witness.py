@@ -7,7 +7,7 @@ from adaboost_ref.oracle import causes
 from adaboost_ref.oracle.cases import Case, suite_cases
 from adaboost_ref.oracle.conventions import Declared
 from adaboost_ref.oracle.replies import judge_reply, least_error
-from adaboost_ref.oracle.report import Cause, Report
+from adaboost_ref.oracle.report import Cause, Finding, Report
 from adaboost_ref.oracle.subjects import Subject
 from adaboost_ref.weak import Row
 
@@ -30,8 +30,8 @@ def smallest_failure(
         finding = report.findings[0]
         if finding.kind in _NO_ANSWER:
             finding = replace(finding, causes=trial.why_no_answer(case))
-        elif len(finding.causes) > 1:
-            finding = replace(finding, causes=trial.told_apart(finding.causes))
+        elif len(finding.causes) > 1 or finding.kind == "prediction":
+            finding = replace(finding, causes=trial.told_apart(finding))
         shorter = replace(case, n_rounds=finding.round or case.n_rounds)
         if shorter != case and trial.first_failure([shorter], kinds):
             case = shorter
@@ -53,12 +53,16 @@ class _Trial:
                 return case, report
         return None
 
-    def told_apart(self, found: Sequence[Cause]) -> Sequence[Cause]:
+    def told_apart(self, first: Finding) -> Sequence[Cause]:
         """Causes that give the same numbers on a tiny case often differ on larger."""
         cases = [case for case in suite_cases() if len(case.y) == _ROWS_TO_TELL_APART]
+        found = first.causes
         for case, reply in zip(cases, self._subject.answers(cases), strict=True):
             for finding in judge_reply(case, reply, self._declared).report.findings:
-                found = [cause for cause in found if cause in finding.causes] or found
+                shared = [cause for cause in found if cause in finding.causes]
+                # A few labels can fit by chance, so they must fit every time.
+                if shared or first.kind == finding.kind == "prediction":
+                    found = shared
         return found
 
     def why_no_answer(self, case: Case) -> list[Cause]:

@@ -70,8 +70,9 @@ def equations(
 ) -> list[Equation]:
     error, alpha, normalizer, update = _formulas(m, k == 2, rate)
     e, other_classes = number(step.error), fraction(k - 1) if k > 2 else None
+    addition = [_terms([step.weights[i] for i in wrong])] if len(wrong) > 1 else []
     worked = [
-        error.then(_terms([step.weights[i] for i in wrong]), result(step.error)),
+        error.then(*addition, result(step.error)),
         alpha.then(_alpha(e, other_classes, rate), result(step.alpha)),
     ]
     if math.isinf(step.alpha):

@@ -17,7 +17,8 @@ Colour = Enum("Colour", "BLUE RED")
 
 
 @pytest.mark.parametrize(
-    "labels", [(0, 1), ("no", "yes"), (False, True), (2.5, 10), ((0,), (1,)), Colour]
+    "labels",
+    [(0, 1), ("no", "yes"), (False, True), (2.5, 10), ("-", "+"), ((0,), (1,)), Colour],
 )
 def test_labels_come_back_as_they_went_in_and_the_greater_is_plus(labels):
     low, high = labels

@@ -42,6 +42,8 @@ def read(text, header=None, **roles):
         "# a comment\n" + BODY.replace("-1\n", "-1  # another\n"),
         '"a, in cm","b","y"\n"1.5","5","1"\n"2","-3","-1"\n"3","1","1"\n',
         ",a,b,y\n0,1.5,5,1\n1,2,-3,-1\n2,3,1,1\n",
+        "|a|b|y|\n|---|--:|:--|\n| 1.5 | 5 | 1 |\n| 2 | -3 | -1 |\n| 3 | 1 | 1 |\n",
+        "```\n" + BODY + "```\n",
         "15e-1 +5 +1\n2. -3 -1.0\n3 1 1.0\n",
     ],
 )
@@ -54,6 +56,11 @@ def test_text_labels_with_and_without_a_header():
     body = "1,iris setosa\n2,other\n"
     expected = [[1], [2]], ["iris setosa", "other"]
     assert read(body) == read("length,kind\n" + body) == expected
+
+
+def test_a_header_may_start_with_a_hash_or_stand_over_a_rule():
+    assert Table("#,x,y\n1,2,3\n").header == ["#", "x", "y"]
+    assert Table("|x|y|\n|---|---|\n|1|2|\n").header == ["x", "y"]
 
 
 def test_the_label_and_weight_by_name_or_number():
@@ -94,6 +101,11 @@ def test_a_header_of_numbers_is_queried_and_can_be_declared():
         ('"1,234",1\n2.5,0\n', "line 1, column 1: .* thousands or a decimal"),
         ('1,a\n2,"b\n3,a\n', "open quote"),
         ("kind,x\na,1\nb,2\n", "line 2, column 1 .* say --label 1"),
+        ("x,y\n1,\n2,\n", r"line 2, column 2 \('y'\): the cell is empty"),
+        ("1,2 +\n2,3 -\n", "line 1: '2 \\+' may be two cells"),
+        ("a;y\n950;no\n1.200;yes\n", "line 3, column 1 .* thousands or a decimal"),
+        ("2019,2020,class\n1,2,yes\n2,3,no\n3,1,yes\n", "line 1.*--header"),
+        ("10%,a\n20%,b\n", "line 2 holds .*20%"),
         ("1\0,2\0", "UTF-8"),
     ],
 )

@@ -246,6 +246,16 @@ class NeverStops(Plain):
         return False
 
 
+class LargeEpsilon(NeverStops):
+    def alpha(self, e):
+        return 0.5 * math.log((1 - e) / (e + 1e-7))
+
+
+class HalfSteps(NoConstants):
+    def thresholds(self, values):
+        return [values[0] + k / 2 for k in range(int(2 * (values[-1] - values[0])))]
+
+
 class AlphaOneWhenPerfect(Plain):
     def alpha(self, e):
         return super().alpha(e) if e else 1
@@ -296,6 +306,8 @@ LEGITIMATE = [
     RightRowsOnly,
     TotalOfN,
     NeverStops,
+    LargeEpsilon,
+    HalfSteps,
     AlphaOneWhenPerfect,
     StopsWhenAllRight,
     KeepsTheChanceRound,
@@ -443,6 +455,16 @@ class Log10(Plain):
         return 0.5 * math.log10((1 - e) / e) if e else math.inf
 
 
+class Log2(Plain):
+    def alpha(self, e):
+        return 0.5 * math.log2((1 - e) / e) if e else math.inf
+
+
+class NeverUpdates(Plain):
+    def factor(self, a, y, h):
+        return 1
+
+
 FAULTY = {
     FlipsWithAnotherInequality: "inequality-mismatch",
     SideLabelsOfLastThreshold: "stale-side-labels",
@@ -465,6 +487,8 @@ FAULTY = {
     UpdatesBackwards: "reversed-update",
     FullLogBothWays: "double-step",
     Log10: "base-10-log",
+    Log2: "base-2-log",
+    NeverUpdates: "no-update",
 }
 
 
@@ -491,7 +515,7 @@ class NeverReweighsTheLastRow(Plain):
 
 class CapsAlpha(Plain):
     def alpha(self, e):
-        return min(super().alpha(e), 1)
+        return min(super().alpha(e), 3)
 
 
 class OneRoundShort(Plain):
@@ -527,7 +551,31 @@ class SwitchesCriterion(Gini):
         return (Gini if len(self.y) % 2 else Plain).choose(self)
 
 
+class CapsTheRounds(Plain):
+    def done(self, e):
+        return e == 0 or len(self.rounds) == 50
+
+
+class SortsAsText(Plain):
+    def thresholds(self, values):
+        return super().thresholds(sorted(values, key=str))
+
+
+class TruncatesThresholds(Plain):
+    def thresholds(self, values):
+        return [math.floor(t) for t in super().thresholds(values)]
+
+
+class NoNegativeThresholds(Plain):
+    def thresholds(self, values):
+        return [t for t in super().thresholds(values) if t >= 0]
+
+
 UNLISTED = [
+    CapsTheRounds,
+    SortsAsText,
+    TruncatesThresholds,
+    NoNegativeThresholds,
     LinearAlpha,
     SmoothsTheWeights,
     NeverReweighsTheLastRow,
@@ -545,9 +593,13 @@ LOOKALIKES = {
     HalfAlphaWrongRowsOnly: ["undeclared-learning-rate"],
     FullLogBothWays: ["undeclared-learning-rate"],
     Log10: ["undeclared-learning-rate"],
-    CountsErrors: ["unnormalised-error"],
+    CountsErrors: ["unnormalised-error", "no-update"],
     KeepsOldStumps: ["stale-side-labels"],
-    PredictsWithoutTheLastRound: ["equal-votes"],
+    Log2: ["undeclared-learning-rate"],
+    NeverUpdates: ["unnormalised-error", "unweighted-error"],
+    SortsAsText: ["missed-split"],
+    TruncatesThresholds: ["missed-split"],
+    NoNegativeThresholds: ["missed-split"],
     SwitchesCriterion: ["mixed-criteria"],
 }
 

@@ -3,6 +3,7 @@
 import copy
 import json
 import math
+from itertools import pairwise
 
 import pytest
 
@@ -102,6 +103,12 @@ def test_labels_used_as_they_come():
 def test_ignored_sample_weights(record):
     weighted = record | {"sample_weight": [1, 2] * 5}
     assert causes(check(weighted)) == ["sample-weights-ignored"]
+
+
+def test_weights_recorded_after_the_update(record):
+    for round_, later in pairwise(record["rounds"]):
+        round_["weights"] = later["weights"]
+    assert causes(check(record)) == ["weights-after-update"]
 
 
 def test_many_classes():

@@ -65,6 +65,12 @@ def test_the_reference_passes_and_the_pass_says_what_was_checked():
     assert "alpha as 1/2 ln" in report.conventions
 
 
+def test_a_choice_that_was_not_questioned_is_not_said_to_be_checked():
+    case = {"X": [[0.1], [0.2]], "y": [-1, 1], "n_rounds": 1}
+    report = assert_conforms(fit_of(subjects.Plain), case=case)
+    assert "whether each classifier is a best one" in report.not_checked
+
+
 def test_declarations():
     def halved(X, y, n_rounds):
         return {"rounds": to_record(AdaBoost(n_rounds, 0.5).fit(X, y), X, y)["rounds"]}
