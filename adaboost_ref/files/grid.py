@@ -17,9 +17,8 @@ MISSING = ("", "?", "na", "n/a", "#n/a", "nan", "null", "inf", "-inf")
 _STARTS_LIKE_A_NUMBER = re.compile(r"[+-]?[.,]?[0-9]")
 # A spreadsheet's #N/A or #DIV/0! is a bad cell, and a lone # a column's name.
 _COMMENT = re.compile(r"^\s*+#(?![,;]|N/A|[A-Z/0]++[!?]).*|\s#\s[^\"\n]*+$")
-_RULE = re.compile(
-    r"[|:+\s]*[-=`]{2}[\s|:+=`-]*|"
-)  # as under a Markdown table's header
+# A cell of a drawn line, such as the one under a Markdown table's header.
+_RULE = re.compile(r"(?:[|:+\s]*+[-=`]{2}[\s|:+=`-]*+)?")
 _SEPARATORS = "\t;,| "  # a space stands for any run of spaces and tabs
 _SAMPLE = 200  # the lines from which the layout is judged
 

@@ -119,7 +119,7 @@ def _groups_worth_merging(
 def midpoint(low: float, high: float) -> float:
     """A threshold t with low <= t < high, midway if any float lies there."""
     middle = low / 2 + high / 2  # low + high could overflow
-    return middle if low <= middle < high else low
+    return middle if middle < high else low
 
 
 def sums_from_left(terms: Sequence[float]) -> list[float]:

@@ -49,18 +49,17 @@ def best_splits(
         rows, classes = column.rows_in(b), column.class_index
         lefts = _growing(outer_left, rows, classes, weights)[1:]
         rights = _growing(outer_right, rows[:0:-1], classes, weights)[::-1]
-        spans = [(0, len(rows) - 1)]  # of cuts; a span has a floor just as a block does
+        spans = [range(len(rows))]  # of cuts; a span has a floor just as a block does
         while spans:
-            first, last = spans.pop()
-            cost = impurity(lefts[first]) + impurity(rights[last])
+            span = spans.pop()
+            left, right = lefts[span[0]], rights[span[-1]]
+            cost = impurity(left) + impurity(right)
             if cost > limit:
                 continue
-            if first < last:
-                middle = (first + last) // 2
-                spans += (first, middle), (middle + 1, last)
-            elif column.can_cut[place := b * column.block_size + first]:
-                sides = lefts[first], rights[first]
-                found.append(Split(feature, column.threshold(place), *sides, cost))
+            if half := len(span) // 2:
+                spans += span[:half], span[half:]
+            elif column.can_cut[place := b * column.block_size + span[0]]:
+                found.append(Split(feature, column.threshold(place), left, right, cost))
                 limit = min(limit, cost * slack)
     return sorted(split for split in found if split.cost <= limit)
 
@@ -88,7 +87,7 @@ def best_of_many_classes(
     def labels_for(side: Side, other_error: float) -> list[int]:
         spare = limit - other_error - misclassified(side)
         heaviest = max(side)
-        return [k for k, w in enumerate(side) if heaviest - w <= max(spare, 0)]
+        return [k for k, w in enumerate(side) if heaviest - w <= spare]
 
     stumps = [
         Stump(split.feature, split.threshold, left, right)

@@ -106,7 +106,7 @@ def _alpha(e: Math, other_classes: Math | None, rate: float) -> Math:
 def _terms(weights: Sequence[Exact | float]) -> Math:
     """The weights as a sum. In a long one, equal weights are counted together."""
     if len(weights) <= _MOST_TERMS:
-        return chain("+", [number(w) for w in weights] or [fraction(0)])
+        return chain("+", [number(w) for w in weights])
     groups = Counter(weights).most_common(_MOST_TERMS + 1)
     terms = [
         row(fraction(n), " * ", number(w)) if n > 1 else number(w) for w, n in groups

@@ -122,6 +122,8 @@ def test_an_overflow_stops_the_run():
 def test_an_error_that_only_rounds_to_one_is_not_perfect():
     with pytest.raises(ValueError, match="outgrew"):
         AdaBoost(learner=Given(Stump.constant(1))).fit(*line("--+"), [1, 1, 1e-30])
+    over_one, learner = [0.5, 0.5 + 2**-52, 1e-30], Given(Stump.constant(1))
+    assert list(boost(TrainingSet(*line("--+")), over_one, learner, 1)) == []
 
 
 def test_exact_runs_refuse_with_the_round_and_the_way_out():

@@ -30,6 +30,14 @@ def test_every_tied_stump_is_found_in_order(shape, classes):
             assert search.best([w / sum(weights) for w in weights]) == expected
 
 
+@pytest.mark.parametrize("k", [2, 3])
+def test_every_place_in_a_block_whose_size_follows_from_the_rows(k):
+    X = [[x] for x in range(2500)]
+    for cut in range(1100, 1140):
+        y = [k - 1] + [0] * cut + [1] * (2499 - cut)
+        assert stumps(AdaBoost(1).fit(X, y))[0].threshold == cut + 0.5
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_whole_runs(shape):
     assert_meets_the_specification(*random_data(1, *shape), n_rounds=5)
