@@ -1,6 +1,6 @@
 """Times the package beside scikit-learn and OpenCV. It needs the peers extra.
 
-    python -m tests.benchmark [main] [shapes] [other] [scale]
+    python -m tests.benchmark [main] [shapes] [other] [scale] [arrays]
 
 Each figure is the least of several runs, which take turns so that a busy moment
 falls on all alike. Everything runs on one thread and gets its native input.
@@ -158,6 +158,24 @@ def shapes():
     )
 
 
+def numpy_sweep(X, y, n_rounds):
+    """What presorting achieves with arrays, ignoring ties and every edge case."""
+    order, weights = np.argsort(X.T), np.full(len(y), 1 / len(y))
+    for _ in range(n_rounds):
+        sums = np.cumsum((weights * y)[order], axis=1)
+        edges = sums[:, -1:] - 2 * sums
+        j, place = np.unravel_index(np.abs(edges).argmax(), edges.shape)
+        votes = np.where(X[:, j] > X[order[j, place], j], 1, -1)
+        weights *= np.exp(-np.arctanh(edges[j, place]) * y * votes)
+        weights /= weights.sum()
+
+
+def arrays():
+    for X, y, n_rounds in (*example("breast-cancer"), 100), (*slope(20_000, 20), 50):
+        sweep, theirs = partial(numpy_sweep, X, y, n_rounds), fitters(X, y, n_rounds)[1]
+        row(f"Not this package: a NumPy sweep of {len(y):,} rows", sweep, theirs)
+
+
 def other():
     X, y = example("breast-cancer")
     rows, labels = X.tolist(), y.tolist()
@@ -205,7 +223,7 @@ def scale():
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    parts = {part.__name__: part for part in (main, shapes, other, scale)}
+    parts = {part.__name__: part for part in (main, shapes, other, scale, arrays)}
     with threadpool_limits(1):
         for name in sys.argv[1:] or parts:
             print("\n| Work | adaboost_ref | scikit-learn | Times its speed | OpenCV |")

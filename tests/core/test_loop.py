@@ -206,6 +206,7 @@ def test_bad_lines(lines, complaint):
 def test_lines_go_by_column_name_before_axis_name():
     data = TrainingSet([[0, 0, 0], [1, 1, 1]], [-1, 1], names=["y", "a", "a"])
     assert FixedLines("Y = 0.5").start(data)([0.5, 0.5]).feature == 0
+    assert data.feature_names() == ["y", "a", "a"]
     assert FixedLines("x3=0.5").start(data)([0.5, 0.5]).feature == 2
     with pytest.raises(ValueError, match="more than one feature"):
         FixedLines("a=0").start(data)

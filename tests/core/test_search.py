@@ -55,10 +55,13 @@ def test_floats_and_decimals_break_ties_as_exact_numbers_do(first_seed):
             pass  # the 120-digit run goes on from here
         except ValueError:
             assert not exact
-        for model in AdaBoost(20), AdaBoost(20, arithmetic="decimal", precision=120):
-            chosen = [step.classifier for step in run(model, X, y)]
-            assert chosen[: len(exact)] == exact[: len(chosen)]
-            assert len(chosen) >= len(exact) or abs(model.rounds_[-1].alpha) < 1e-4
+        fine = run(AdaBoost(20, arithmetic="decimal", precision=120), X, y)
+        chosen = [step.classifier for step in fine]
+        assert chosen[: len(exact)] == exact[: len(chosen)]
+        rounded = [step.classifier for step in run(AdaBoost(20), X, y)]
+        assert rounded == chosen[: len(rounded)]
+        # Floats may stop sooner, but only once the edge is lost in rounding.
+        assert len(rounded) == len(fine) or fine[len(rounded)].alpha < 1e-13
 
 
 @pytest.mark.parametrize(
