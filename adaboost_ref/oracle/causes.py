@@ -54,6 +54,11 @@ CLAMPED_ERROR = Cause(
     "the error is clamped to at least 1/2n",
     "use the error as it is, and treat only e = 0 specially",
 )
+LARGE_EPSILON = Cause(
+    "large-epsilon",
+    "an epsilon of 1e-6 or more is added to the error",
+    "use 1e-10, or treat only e = 0 specially",
+)
 WRONG_RATIO = Cause(
     "wrong-ratio",
     "alpha is computed from (1 + e) / (1 - e)",

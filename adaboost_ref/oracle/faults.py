@@ -122,6 +122,17 @@ class ClampedError(Fault):
         return super().alpha(max(e, 1 / (2 * len(self.labels))))
 
 
+class LargeEpsilon(Fault):
+    cause = causes.LARGE_EPSILON
+    # The epsilon is 10 ** -abs(variant). If the variant is negative, 1 - e has it too.
+    variants = (6, -6, 5, -5, 4, -4, 3, -3)
+
+    def alpha(self, e: float) -> float:
+        epsilon = 10.0 ** -abs(self.variant)
+        right = 1 - e + (epsilon if self.variant < 0 else 0)
+        return super().alpha((e + epsilon) / (right + e + epsilon))
+
+
 class AlphaFromEdge(Fault):
     cause = causes.WRONG_RATIO
 

@@ -246,7 +246,7 @@ class NeverStops(Plain):
         return False
 
 
-class LargeEpsilon(NeverStops):
+class EpsilonInTheDivisor(NeverStops):
     def alpha(self, e):
         return 0.5 * math.log((1 - e) / (e + 1e-7))
 
@@ -306,7 +306,7 @@ LEGITIMATE = [
     RightRowsOnly,
     TotalOfN,
     NeverStops,
-    LargeEpsilon,
+    EpsilonInTheDivisor,
     HalfSteps,
     AlphaOneWhenPerfect,
     StopsWhenAllRight,
@@ -460,6 +460,11 @@ class Log2(Plain):
         return 0.5 * math.log2((1 - e) / e) if e else math.inf
 
 
+class LargeEpsilon(NeverStops):
+    def alpha(self, e):
+        return 0.5 * math.log((1 - e) / (e + 1e-5))
+
+
 class NeverUpdates(Plain):
     def factor(self, a, y, h):
         return 1
@@ -487,6 +492,7 @@ FAULTY = {
     UpdatesBackwards: "reversed-update",
     FullLogBothWays: "double-step",
     Log10: "base-10-log",
+    LargeEpsilon: "large-epsilon",
     Log2: "base-2-log",
     NeverUpdates: "no-update",
 }

@@ -15,6 +15,11 @@ from tests.oracle import subjects
 from tests.oracle.subjects import FAULTY, LEGITIMATE, UNLISTED
 
 STYLES = [("votes",), ("stump",), ("stump", "votes", "error", "normalizer", "weights")]
+LABELS_STAY_RIGHT = (
+    subjects.NeverRescales,
+    subjects.ClampsTheError,
+    subjects.LargeEpsilon,
+)
 in_each_style = pytest.mark.parametrize("fields", STYLES, ids=["votes", "stump", "all"])
 
 
@@ -115,9 +120,7 @@ def test_no_false_alarm_from_labels_alone(kind):
     assert "weaker check" in str(assert_estimator_conforms(kind))
 
 
-@pytest.mark.parametrize(
-    "kind", [k for k in FAULTY if k.__name__ not in ("NeverRescales", "ClampsTheError")]
-)
+@pytest.mark.parametrize("kind", [k for k in FAULTY if k not in LABELS_STAY_RIGHT])
 def test_most_faults_show_in_the_labels(kind):
     assert "weaker check" in str(failure(assert_estimator_conforms, kind))
 
