@@ -50,9 +50,7 @@ def find_grid(text: str, has_header: bool | None = None) -> Grid:
         _COMMENT.sub("", line, count=1) if "#" in line else line
         for line in io.StringIO(text, newline=None)
     ]
-    filled = [line for line in raw if not line.isspace() and line]
-    sample = [line[:2000] for line in filled[-_SAMPLE:]]
-    separator = max(_SEPARATORS, key=lambda s: _fitness(sample, s))
+    separator = _separator([line for line in raw if line and not line.isspace()])
     lines = _without_margin(list(_split(raw, separator)))
     header, body = _header_and_body(lines, has_header, separator)
     if header is not None and not header[0]:  # row names, as pandas and R write them
@@ -85,11 +83,19 @@ def _split(raw: Iterable[str], separator: str) -> Iterator[Line]:
         raise ValueError(f"line {start}: {error}; is a quote left open?") from None
 
 
-def _fitness(sample: Sequence[str], separator: str) -> tuple[float, bool]:
-    """The share of the cells that are numbers, then whether it separates anything."""
-    rows = [line.cells for text in sample for line in _split([text], separator)]
-    cells = [cell for row in rows for cell in row if cell]
-    return _count_numbers(cells) / max(len(cells), 1), len(cells) > len(rows)
+def _separator(lines: Sequence[str]) -> str:
+    """Whichever yields the most numbers, unless a header shows that it is the tab."""
+    sample = [line[:2000] for line in lines[-_SAMPLE:]]
+    if lines and not any(map(str.isdigit, lines[0])):
+        tabs = {line.strip().count("\t") for line in (lines[0], *lines[-_SAMPLE:])}
+        if len(tabs) == 1 and lines[0].strip().count("\t"):
+            return "\t"
+
+    def fitness(separator: str) -> tuple[int, bool]:
+        rows = [line.cells for text in sample for line in _split([text], separator)]
+        return sum(map(_count_numbers, rows)), any(len(row) > 1 for row in rows)
+
+    return max(_SEPARATORS, key=fitness)
 
 
 def _count_numbers(cells: Iterable[str]) -> int:

@@ -6,6 +6,7 @@ import reprlib
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NoReturn
 
 from adaboost_ref.estimator.features import Frame
@@ -123,7 +124,9 @@ class Table:
         counts = Counter(labels)
         alone = [label for label, count in counts.items() if count == 1]
         unsure = self.header is None and self._header_was_guessed
-        stands_out = len(alone) == 1 or len(counts) == 3 < len(labels)
+        first_row = [float(c[0]) for c in self._columns if c[0].isdecimal()]
+        counts_up = {high - low for low, high in pairwise(first_row)} == {1}
+        stands_out = counts_up or (len(alone) == 1 and len(labels) >= 10)
         if unsure and len(counts) > 2 and labels[0] in alone and stands_out:
             self._refuse(0, j, "is the label of no other row")
 

@@ -6,8 +6,10 @@ import sys
 
 import pytest
 
-from adaboost_ref import AdaBoost, Exact, InexactError, LeastError, Stump
+from adaboost_ref import AdaBoost, Exact, InexactError, LeastError, Stump, TrainingSet
 from adaboost_ref.estimator.problem import checked_problem
+from adaboost_ref.learners.columns import Columns
+from adaboost_ref.learners.many_classes import best_splits, misclassified
 from tests.core.specification import BruteForce, assert_meets_the_specification, run
 from tests.support import line, random_data, stumps
 
@@ -38,7 +40,12 @@ def test_every_place_in_a_block_whose_size_follows_from_the_rows(k):
         assert stumps(AdaBoost(1).fit(X, y))[0].threshold == cut + 0.5
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+def test_only_the_best_splits_are_returned():
+    columns = Columns(TrainingSet(*line("--+++"))).weigh([0.2] * 5)
+    assert [s.threshold for s in best_splits(columns, misclassified, 1)] == [1.5]
+
+
+@pytest.mark.parametrize("shape", [*SHAPES, (2500, 1, 170)])
 def test_whole_runs(shape):
     assert_meets_the_specification(*random_data(1, *shape), n_rounds=5)
 

@@ -63,6 +63,25 @@ def test_a_header_may_start_with_a_hash_or_stand_over_a_rule():
     assert Table("|x|y|\n|---|---|\n|1|2|\n").header == ["x", "y"]
 
 
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("x;y\n1,5;yes\n2,5;no\n", ["yes", "no"]),
+        ("1,5\tyes\n2,5\tno\n", ["yes", "no"]),
+        ("1,5;1\n2,5;0\n", [1, 0]),
+        ("x\ty\n1.5\t1 star\n2.5\t5 stars\n", ["1 star", "5 stars"]),
+        ("x,y\n1.5,1 star\n2.5,5 stars\n", ["1 star", "5 stars"]),
+        ("x, y\n1.5, class 1\n2.5, class 2\n", ["class 1", "class 2"]),
+    ],
+)
+def test_one_feature_is_enough_to_find_the_separator(text, labels):
+    assert read(text) == ([[1.5], [2.5]], labels)
+
+
+def test_a_small_table_may_start_with_a_class_of_one_row():
+    assert read("0 a\n1 b\n2 b\n3 c\n4 c\n")[1] == list("abbcc")
+
+
 def test_the_label_and_weight_by_name_or_number():
     table = Table("Kind,w,x\na,2,5\nb,1,6\n")
     for roles in ("kind", "W"), ("1", "2"):
