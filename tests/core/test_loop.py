@@ -203,6 +203,11 @@ def test_bad_lines(lines, complaint):
         AdaBoost(learner=FixedLines(lines)).fit(TEN.X, TEN.y)
 
 
+def test_features_with_no_names_are_axes_or_numbered():
+    assert TrainingSet([[0, 0]], [1]).feature_names() == ["X", "Y"]
+    assert TrainingSet([[0, 0, 0]], [1]).feature_names() == ["x1", "x2", "x3"]
+
+
 def test_lines_go_by_column_name_before_axis_name():
     data = TrainingSet([[0, 0, 0], [1, 1, 1]], [-1, 1], names=["y", "a", "a"])
     assert FixedLines("Y = 0.5").start(data)([0.5, 0.5]).feature == 0
