@@ -7,10 +7,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from adaboost_ref import AdaBoost, FixedLines, Pool, Stop, Stump, load_model, save_model
-from adaboost_ref.engine.learning import votes_of
 from adaboost_ref.explain import Mistakes, explain
 from adaboost_ref.inputs.features import Frame
 from adaboost_ref.inputs.problem import checked_problem
+from adaboost_ref.learners.protocol import votes_of
 from adaboost_ref.reports.wording import Names
 from adaboost_ref.stumps import every_stump
 from tests.in_process import call, output

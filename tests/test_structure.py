@@ -19,11 +19,13 @@ LAYERS = [
     ["formulas"],
     PLAIN,
     ["variants"],
-    ["engine"],
+    ["learners"],
     ["inputs"],
+    ["engine"],
     ["estimator"],
-    ["examples", "explain", "files", "reports"],
+    ["examples", "explain", "files", "saving", "reports"],
     ["oracle"],
+    ["grading"],
     ["__init__", "__main__", "_public", "cli"],
 ]
 HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names}
@@ -54,7 +56,9 @@ def test_imports_are_of_the_standard_library_or_point_down():
 
 def test_the_oracle_never_imports_the_engine():
     for path in PACKAGE.glob("oracle/**/*.py"):
-        assert not any(".engine" in module for module in imports(path)), path
+        assert not any(
+            re.search(r"\.(engine|learners)", module) for module in imports(path)
+        ), path
 
 
 def test_the_plain_algorithm_is_short_and_loads_nothing_above_it():

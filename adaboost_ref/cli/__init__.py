@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from adaboost_ref.cli.parser import build_parser
+from adaboost_ref.cli.parser import run
 from adaboost_ref.reports.wording import printable
 
 
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     }
     try:
         words = sys.argv[1:] if arguments is None else arguments
-        status = _run(words or ["demo"])
+        status = run(words or ["demo"])
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -41,22 +41,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         for request, handler in previous.items():
             signal.signal(request, handler)
     return status
-
-
-def _run(words: Sequence[str]) -> int:
-    options = build_parser().parse_args(words)
-    # Imported on demand, so that the demo does not wait for the oracle to load.
-    if options.command == "demo":
-        from adaboost_ref.cli.demo import COMMANDS
-    elif options.command in ("check", "test", "vectors"):
-        from adaboost_ref.cli.judging import COMMANDS
-    elif options.command == "grade":
-        from adaboost_ref.cli.grading import COMMANDS
-    elif options.command == "predict":
-        from adaboost_ref.cli.predicting import COMMANDS
-    else:
-        from adaboost_ref.cli.learning import COMMANDS
-    return COMMANDS[options.command](options)
 
 
 def _refuse(message: str) -> int:

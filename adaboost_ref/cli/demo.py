@@ -1,17 +1,22 @@
 """The demo command. Its small examples run through the plain algorithm."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.boosting import Step, adaboost, classify
-from adaboost_ref.engine.learning import Round, Stop, TrainingSet
 from adaboost_ref.examples import EXAMPLES, load_example
 from adaboost_ref.formulas import combined_vote
+from adaboost_ref.learners.protocol import Round, Stop, TrainingSet
 from adaboost_ref.reports.rounds import rounds_table
 from adaboost_ref.reports.wording import Names, table
 from adaboost_ref.stumps import Row, best_stump, every_stump
 from adaboost_ref.ten_points import LABELS, LINES, POINTS
+
+
+def _demo_options(demo: ArgumentParser) -> None:
+    demo.add_argument("name", nargs="?", default="ten-points", choices=EXAMPLES)
+    demo.add_argument("--seed", type=int, default=0, help="of the breast cancer split")
 
 
 def demo(options: Namespace) -> int:
@@ -24,7 +29,7 @@ def demo(options: Namespace) -> int:
     return 0
 
 
-COMMANDS = {"demo": demo}
+COMMANDS = {"demo": (_demo_options, demo)}
 
 
 def _worked(name: str, n_rounds: int) -> Iterator[str]:

@@ -2,18 +2,17 @@
 
 import json
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from adaboost_ref.cli.data_options import DATA, add_columns
 from adaboost_ref.cli.progress import progress
-from adaboost_ref.cli.settings import model_from
+from adaboost_ref.cli.settings import add_settings, model_from
 from adaboost_ref.cli.streams import data_path, print_data
 from adaboost_ref.estimator.family import AnyBooster
 from adaboost_ref.estimator.voter import Voter
 from adaboost_ref.files.datasets import Choices, Dataset, training_data
 from adaboost_ref.files.formats import read_table
 from adaboost_ref.files.mistakes import read_mistakes
-from adaboost_ref.files.models import save_model
-from adaboost_ref.files.targets import MODEL, PAGE, check_target, write_text
 from adaboost_ref.files.text import naming, read_text
 from adaboost_ref.oracle.record import to_record
 from adaboost_ref.reports import reading
@@ -21,6 +20,16 @@ from adaboost_ref.reports.rounds import rounds_table
 from adaboost_ref.reports.workings import working_for
 from adaboost_ref.reports.workings.base import Context, Working
 from adaboost_ref.reports.workings.mistakes import MistakesWorking
+from adaboost_ref.saving.models import save_model
+from adaboost_ref.saving.writing import MODEL, PAGE, check_target, write_text
+
+
+def _fit_options(fit: ArgumentParser) -> None:
+    fit.add_argument("data", metavar="DATA", help=DATA)
+    add_settings(fit, rounds=50)
+    add_columns(fit)
+    fit.add_argument("--json", action="store_true", help="print a record for `check`")
+    fit.add_argument("--save", metavar="MODEL", help="write the model to this file")
 
 
 def fit(options: Namespace) -> int:
@@ -44,6 +53,15 @@ def fit(options: Namespace) -> int:
         rounds = rounds_table(working.model.rounds_, working.model.stop_, working.names)
         print(*working.opening(), "", *rounds, working.tally(), sep="\n")
     return 0
+
+
+def _explain_options(explain: ArgumentParser) -> None:
+    add = explain.add_argument
+    add("data", metavar="DATA", nargs="?", default="ten-points", help=DATA)
+    add_settings(explain, rounds=3)
+    add_columns(explain)
+    add("--html", metavar="FILE", help="write a page with pictures")
+    add("--markdown", metavar="FILE", help="write Markdown with LaTeX mathematics")
 
 
 def explain(options: Namespace) -> int:
@@ -76,7 +94,7 @@ def explain(options: Namespace) -> int:
     return 0
 
 
-COMMANDS = {"fit": fit, "explain": explain}
+COMMANDS = {"fit": (_fit_options, fit), "explain": (_explain_options, explain)}
 
 
 def _working(model: AnyBooster, options: Namespace) -> tuple[Working, Dataset | None]:

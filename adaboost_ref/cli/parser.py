@@ -1,10 +1,11 @@
-"""The commands, their options and their help."""
+"""The list of commands, and their help."""
 
 import textwrap
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
-from adaboost_ref.cli import grading_options, judging_options, learning_options
+Command = tuple[Callable[[ArgumentParser], None], Callable[[Namespace], int]]
 
 _COMMANDS = {
     "demo": ("work a published example", ["demo", "demo breast-cancer"]),
@@ -48,26 +49,49 @@ def _examples(lines: list[str]) -> str:
     return "examples:\n" + textwrap.indent("\n".join(lines), "  adaboost-ref ")
 
 
-def build_parser() -> ArgumentParser:
+def run(words: Sequence[str]) -> int:
     parser = _Parser(
         prog="adaboost-ref",
         description="A reference AdaBoost. With no command, it works the ten points.",
         epilog=_examples([examples[0] for _, examples in _COMMANDS.values()]),
         formatter_class=RawDescriptionHelpFormatter,
     )
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    demo, fit, predict, explain, check, test, grade, vectors = (
-        commands.add_parser(
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (purpose, examples) in _COMMANDS.items():
+        command = commands.add_parser(
             name,
             help=purpose,
             description=f"{purpose[0].upper()}{purpose[1:]}.",
             epilog=_examples(examples),
             formatter_class=RawDescriptionHelpFormatter,
         )
-        for name, (purpose, examples) in _COMMANDS.items()
-    )
+        if name == words[0]:
+            add_options, action = _loaded(name)
+            add_options(command)
+            command.set_defaults(action=action)
+    options = parser.parse_args(words)
+    status: int = options.action(options)
+    return status
 
-    learning_options.add_options(demo, fit, predict, explain)
-    judging_options.add_options(check, test, vectors)
-    grading_options.add_options(grade)
-    return parser
+
+def _loaded(name: str) -> Command:
+    """Imported on demand, so that the demo does not wait for the oracle to load."""
+    if name == "demo":
+        from adaboost_ref.cli import demo
+
+        return demo.COMMANDS[name]
+    if name in ("fit", "explain"):
+        from adaboost_ref.cli import learning
+
+        return learning.COMMANDS[name]
+    if name == "predict":
+        from adaboost_ref.cli import predicting
+
+        return predicting.COMMANDS[name]
+    if name == "grade":
+        from adaboost_ref.cli import grade
+
+        return grade.COMMANDS[name]
+    from adaboost_ref.cli import judging
+
+    return judging.COMMANDS[name]

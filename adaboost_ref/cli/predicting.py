@@ -1,24 +1,34 @@
 """The predict command."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
+from adaboost_ref.cli.data_options import DATA, add_reading
 from adaboost_ref.cli.streams import data_path, print_data
-from adaboost_ref.engine.vocabulary import numeral
 from adaboost_ref.estimator.voter import Voter
-from adaboost_ref.files.codings import Layout
 from adaboost_ref.files.formats import read_table
-from adaboost_ref.files.models import load_saved
 from adaboost_ref.files.new_rows import class_of, new_rows
 from adaboost_ref.files.text import naming, read_text
 from adaboost_ref.files.values import Values
 from adaboost_ref.inputs.cells import is_number
 from adaboost_ref.inputs.coding import Categories
 from adaboost_ref.inputs.labels import Label
+from adaboost_ref.learners.vocabulary import numeral
 from adaboost_ref.reports import reading
 from adaboost_ref.reports.wording import count, printable, spreadsheet_cell
 from adaboost_ref.reports.workings.regression import unexplained
+from adaboost_ref.saving.model_columns import Layout
+from adaboost_ref.saving.models import load_saved
+
+
+def _predict_options(predict: ArgumentParser) -> None:
+    predict.add_argument("model", metavar="MODEL", help="a file written by fit --save")
+    predict.add_argument("data", metavar="DATA", help=DATA)
+    predict.add_argument(
+        "--variant", metavar="NAME", help="refuse a model of any other"
+    )
+    add_reading(predict)
 
 
 def predict(options: Namespace) -> int:
@@ -53,7 +63,7 @@ def predict(options: Namespace) -> int:
     return 0
 
 
-COMMANDS = {"predict": predict}
+COMMANDS = {"predict": (_predict_options, predict)}
 
 
 def _classified(

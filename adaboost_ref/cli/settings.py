@@ -1,16 +1,16 @@
 """Makes the model that the options of fit and explain ask for."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from adaboost_ref.engine.lines import FixedLines, Pool
-from adaboost_ref.engine.random_feature import RandomFeature
-from adaboost_ref.engine.rules import rules_in
-from adaboost_ref.engine.search.criteria import CriterionName
-from adaboost_ref.engine.tree_learner import Tree
 from adaboost_ref.estimator.family import FAMILY, AnyBooster
 from adaboost_ref.estimator.voter import Voter
 from adaboost_ref.inputs.settings import check_choice, check_positive, check_whole
+from adaboost_ref.learners.given import FixedLines, Pool
+from adaboost_ref.learners.random_feature import RandomFeature
+from adaboost_ref.learners.rules import rules_in
+from adaboost_ref.learners.search.criteria import CriterionName
+from adaboost_ref.learners.tree_learner import Tree
 from adaboost_ref.limits import (
     MAX_LEARNING_RATE,
     MAX_ROUNDS,
@@ -19,6 +19,48 @@ from adaboost_ref.limits import (
     PRECISIONS,
 )
 from adaboost_ref.variants.r2 import LOSSES
+
+_VARIANTS = "discrete (default), m1, real, gentle or r2"
+
+
+def add_settings(parser: ArgumentParser, rounds: int) -> None:
+    parser.set_defaults(default_rounds=rounds)
+    add = parser.add_argument_group("the run").add_argument
+    add("--variant", default="discrete", metavar="NAME", help=_VARIANTS)
+    add("--rounds", type=int, metavar="N", help=f"default {rounds}, or one a line")
+    add("--learning-rate", type=float, default=1.0, metavar="R", help="scales alpha")
+    add(
+        "--stop-below", type=float, metavar="E", help="stop at a training error below E"
+    )
+    add("--loss", metavar="NAME", help="of r2: linear (default), square or exponential")
+    add("--seed", type=int, metavar="S", help="of r2's resamples (default 0)")
+    add = (
+        parser.add_argument_group("arithmetic")
+        .add_mutually_exclusive_group()
+        .add_argument
+    )
+    add("--exact", action="store_true", help="use fractions, with no rounding")
+    add("--digits", type=int, metavar="P", help="use decimals of P digits")
+    _add_learners(parser)
+
+
+def _add_learners(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the weak learner")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--lines", metavar="RULES", help="use these in order, as in 'X<=2.5,Y>5.5'")
+    add("--pool", metavar="RULES", help="take the best of these each round")
+    add(
+        "--mistakes",
+        action="store_true",
+        help="DATA lists each classifier's wrong rows",
+    )
+    meaning = "search one random feature each round"
+    add("--random-feature", type=int, nargs="?", const=0, metavar="SEED", help=meaning)
+    add = group.add_argument
+    add("--depth", type=int, metavar="D", help="grow trees of this depth")
+    add(
+        "--criterion", metavar="NAME", help="of trees: gini (default), entropy or error"
+    )
 
 
 def model_from(options: Namespace) -> AnyBooster:

@@ -7,9 +7,9 @@ from operator import eq
 from adaboost_ref.arithmetic import Real, infinity, total
 from adaboost_ref.arithmetic.rounding import noise
 from adaboost_ref.boosting import Step
-from adaboost_ref.engine.learning import Learner, Stop, TrainingSet, checked_votes
 from adaboost_ref.engine.voting import RunningVote
 from adaboost_ref.formulas import next_weights, normalizer, weighted_error
+from adaboost_ref.learners.protocol import Learner, Stop, TrainingSet, checked_votes
 from adaboost_ref.variants.discrete import DISCRETE, Voting
 
 _RIGHT_AND_WRONG = (+1, +1), (+1, -1)  # the labels and the votes of two rows

@@ -9,8 +9,11 @@ from typing import cast
 
 from adaboost_ref.arithmetic.rounding import noise
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.engine.class_trees import ClassTrees
-from adaboost_ref.engine.learning import (
+from adaboost_ref.engine.voting import Stage, winners, with_exact_ties
+from adaboost_ref.formulas import next_weights, normalizer, sign, weighted_error
+from adaboost_ref.learners.class_trees import ClassTrees
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.protocol import (
     Learner,
     RealValuedStep,
     Stop,
@@ -18,11 +21,8 @@ from adaboost_ref.engine.learning import (
     checked_votes,
     class_indices,
 )
-from adaboost_ref.engine.matrix import Matrix
-from adaboost_ref.engine.tree_learner import Tree
-from adaboost_ref.engine.trees import Branch, outputs_of
-from adaboost_ref.engine.voting import Stage, winners, with_exact_ties
-from adaboost_ref.formulas import next_weights, normalizer, sign, weighted_error
+from adaboost_ref.learners.tree_learner import Tree
+from adaboost_ref.learners.trees import Branch, outputs_of
 from adaboost_ref.stumps import Row, Stump
 from adaboost_ref.variants.real import Output, Rating, margin
 

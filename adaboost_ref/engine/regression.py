@@ -7,12 +7,12 @@ from random import Random
 from typing import Protocol
 
 from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.engine.learning import RealValuedStep, Stop, TrainingSet
-from adaboost_ref.engine.matrix import Matrix
-from adaboost_ref.engine.number_trees import NumberTrees
 from adaboost_ref.engine.resampling import resample
-from adaboost_ref.engine.tree_learner import Tree
-from adaboost_ref.engine.trees import outputs_of
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.number_trees import NumberTrees
+from adaboost_ref.learners.protocol import RealValuedStep, Stop, TrainingSet
+from adaboost_ref.learners.tree_learner import Tree
+from adaboost_ref.learners.trees import outputs_of
 from adaboost_ref.stumps import Row
 from adaboost_ref.variants.r2 import (
     R2,

@@ -11,10 +11,10 @@ from typing import Generic, NamedTuple
 from adaboost_ref.arithmetic import Real, infinity
 from adaboost_ref.arithmetic.rounding import digits, noise, vote_noise
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.engine.learning import votes_of
-from adaboost_ref.engine.matrix import Matrix
 from adaboost_ref.formulas import combined_vote, sign, weighted_error
 from adaboost_ref.formulas.samme import class_vote
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.protocol import votes_of
 from adaboost_ref.stumps import Stump
 from adaboost_ref.variants.discrete import class_codes
 

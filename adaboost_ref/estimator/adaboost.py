@@ -8,10 +8,7 @@ from adaboost_ref.arithmetic import Real, convert
 from adaboost_ref.arithmetic.exact import Exact, InexactError
 from adaboost_ref.arithmetic.rounding import digits
 from adaboost_ref.boosting import Classifier, Step
-from adaboost_ref.engine.learning import Learner, Round, Stop
-from adaboost_ref.engine.least_error import LeastError
 from adaboost_ref.engine.loop import boost
-from adaboost_ref.engine.matrix import Matrix
 from adaboost_ref.engine.voting import Ensemble, Stage
 from adaboost_ref.estimator.model import Booster, Weights
 from adaboost_ref.estimator.voter import L, NewLabel, Voter
@@ -23,6 +20,9 @@ from adaboost_ref.inputs.settings import (
     check_positive,
     check_whole,
 )
+from adaboost_ref.learners.least_error import LeastError
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.protocol import Learner, Round, Stop
 from adaboost_ref.limits import MAX_EXACT_ROUNDS, PRECISIONS
 from adaboost_ref.stumps import Stump
 from adaboost_ref.variants.discrete import DISCRETE, Voting

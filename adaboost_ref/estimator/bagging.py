@@ -4,15 +4,15 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
-from adaboost_ref.engine.least_error import StumpSearch
-from adaboost_ref.engine.matrix import Matrix
 from adaboost_ref.engine.resampling import resample
-from adaboost_ref.engine.trees import Hypothesis
 from adaboost_ref.engine.voting import Ensemble, Stage
 from adaboost_ref.estimator.voter import L, NewLabel, Voter
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.problem import checked_problem
 from adaboost_ref.inputs.settings import check_whole
+from adaboost_ref.learners.least_error import StumpSearch
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.trees import Hypothesis
 from adaboost_ref.limits import MAX_ROUNDS
 
 

@@ -7,11 +7,6 @@ from decimal import Decimal
 from typing import Generic, Protocol, Self, TypeVar, get_args
 
 from adaboost_ref.arithmetic.exact import Exact
-from adaboost_ref.engine.learning import RealValuedStep, Round, Stop, Target
-from adaboost_ref.engine.matrix import Matrix
-from adaboost_ref.engine.search.criteria import CriterionName
-from adaboost_ref.engine.tree_learner import Tree
-from adaboost_ref.engine.trees import Hypothesis, Leaf, split_shares
 from adaboost_ref.inputs.coding import Coding
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.problem import Problem
@@ -21,6 +16,11 @@ from adaboost_ref.inputs.settings import (
     check_positive,
     check_whole,
 )
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.protocol import RealValuedStep, Round, Stop, Target
+from adaboost_ref.learners.search.criteria import CriterionName
+from adaboost_ref.learners.tree_learner import Tree
+from adaboost_ref.learners.trees import Hypothesis, Leaf, split_shares
 from adaboost_ref.limits import MAX_LEARNING_RATE, MAX_ROUNDS, MAX_TREE_DEPTH
 from adaboost_ref.stumps import Row
 

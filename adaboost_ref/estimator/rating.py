@@ -4,16 +4,16 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
-from adaboost_ref.engine.learning import Learner, RealValuedStep, Round
-from adaboost_ref.engine.matrix import Matrix
 from adaboost_ref.engine.rating import Rater, boost_by_rating, rated_stages
-from adaboost_ref.engine.tree_learner import Tree
 from adaboost_ref.engine.voting import Stage
 from adaboost_ref.estimator.model import Booster, Weights, rounds_of
 from adaboost_ref.estimator.voter import L, NewLabel, Voter
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.problem import Problem, checked_problem
 from adaboost_ref.inputs.settings import Number, check_positive
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.protocol import Learner, RealValuedStep, Round
+from adaboost_ref.learners.tree_learner import Tree
 from adaboost_ref.variants.gentle import WeightedMean
 from adaboost_ref.variants.real import HalfLogOdds, Output, Rating
 

@@ -5,10 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Self
 
-from adaboost_ref.engine.learning import RealValuedStep, Round
-from adaboost_ref.engine.least_error import LeastError
-from adaboost_ref.engine.lines import FixedLines, Pool
-from adaboost_ref.engine.random_feature import RandomFeature
 from adaboost_ref.engine.regression import (
     Predictor,
     RegressionLearner,
@@ -16,13 +12,17 @@ from adaboost_ref.engine.regression import (
     medians,
     staged_medians,
 )
-from adaboost_ref.engine.tree_learner import Tree
 from adaboost_ref.estimator.model import Booster, Weights, rounds_of
 from adaboost_ref.inputs.features import Rows, as_list
 from adaboost_ref.inputs.labels import checked_targets
 from adaboost_ref.inputs.problem import Problem, checked_regression
 from adaboost_ref.inputs.settings import Number, check_choice, check_whole
 from adaboost_ref.inputs.weights import relative_weights
+from adaboost_ref.learners.given import FixedLines, Pool
+from adaboost_ref.learners.least_error import LeastError
+from adaboost_ref.learners.protocol import RealValuedStep, Round
+from adaboost_ref.learners.random_feature import RandomFeature
+from adaboost_ref.learners.tree_learner import Tree
 from adaboost_ref.limits import MAX_SEED, MAX_TARGET
 from adaboost_ref.variants.r2 import LOSSES, R2, Loss
 

@@ -5,13 +5,13 @@ from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
-from adaboost_ref.engine.matrix import Matrix
 from adaboost_ref.engine.voting import Stage
 from adaboost_ref.estimator.model import Model, Weights
 from adaboost_ref.inputs.features import Rows, as_list
 from adaboost_ref.inputs.labels import checked_labels
 from adaboost_ref.inputs.problem import Problem
 from adaboost_ref.inputs.weights import relative_weights
+from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.variants.discrete import class_codes
 
 if TYPE_CHECKING:  # mypy knows defaults, which Python itself takes only from 3.13

@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from adaboost_ref.files import roles
-from adaboost_ref.files.codings import Layout
 from adaboost_ref.files.table import Table
 from adaboost_ref.files.values import DecimalMark, Values
 from adaboost_ref.inputs.cells import is_number, look_alikes, stray_word
 from adaboost_ref.inputs.features import Cell, Frame
 from adaboost_ref.inputs.labels import Label, is_measurement, sorted_classes
+from adaboost_ref.saving.model_columns import Layout
 
 
 class Choices(NamedTuple):

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adaboost_ref.files.codings import Layout
 from adaboost_ref.files.table import Table
 from adaboost_ref.files.values import Values
 from adaboost_ref.inputs.cells import plain_minus
 from adaboost_ref.inputs.coding import NO_MEDIAN, Categories, Coding, Numbers
 from adaboost_ref.inputs.features import Cell
 from adaboost_ref.inputs.labels import Label
+from adaboost_ref.saving.model_columns import Layout
 
 
 class NewRows(NamedTuple):

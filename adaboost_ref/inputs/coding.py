@@ -9,8 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from adaboost_ref.engine.matrix import Indicator, Matrix, Values
-from adaboost_ref.engine.vocabulary import Fact, Feature, Measure, default_names
 from adaboost_ref.inputs.columns import (
     Columns,
     as_categories,
@@ -19,6 +17,8 @@ from adaboost_ref.inputs.columns import (
     holds_categories,
 )
 from adaboost_ref.inputs.features import column_names
+from adaboost_ref.learners.matrix import Indicator, Matrix, Values
+from adaboost_ref.learners.vocabulary import Fact, Feature, Measure, default_names
 
 NO_MEDIAN = "is missing, and this model is too old to hold a median; fit it again"
 _UNSEEN = -1  # the code of no indicator

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.engine.learning import TrainingSet
-from adaboost_ref.engine.lines import PoolSearch
 from adaboost_ref.inputs.features import as_list, check_shape
 from adaboost_ref.inputs.problem import Problem, checked_regression
+from adaboost_ref.learners.given import PoolSearch
+from adaboost_ref.learners.protocol import TrainingSet
 from adaboost_ref.stumps import Row
 
 

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from typing import Generic
 
 from adaboost_ref.arithmetic import Real, convert, total
-from adaboost_ref.engine.learning import Target, TrainingSet
-from adaboost_ref.engine.matrix import Matrix
-from adaboost_ref.engine.vocabulary import NamedSet, Vocabulary
 from adaboost_ref.inputs.coding import Coding, learn_coding
 from adaboost_ref.inputs.columns import columns_of
 from adaboost_ref.inputs.features import column_names
@@ -20,6 +17,9 @@ from adaboost_ref.inputs.labels import (
 )
 from adaboost_ref.inputs.settings import Number
 from adaboost_ref.inputs.weights import checked_weights
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.protocol import Target, TrainingSet
+from adaboost_ref.learners.vocabulary import NamedSet, Vocabulary
 from adaboost_ref.variants.discrete import class_codes
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from adaboost_ref.files.targets import Kind
 from adaboost_ref.reports.notation import Equation, Math, shortened
 from adaboost_ref.reports.solution import Candidate, Grid, Solution, WorkedRound
+from adaboost_ref.saving.writing import Kind
 
 _TITLE = "# AdaBoost, round by round"
 MARKDOWN = Kind("a solution written by explain --markdown", _TITLE)

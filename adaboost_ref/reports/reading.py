@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from adaboost_ref.engine.matrix import Indicator, Matrix
-from adaboost_ref.engine.vocabulary import Fact, numeral
 from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.table import Table
 from adaboost_ref.inputs.coding import Categories, Coding, Numbers
 from adaboost_ref.inputs.features import Cell
+from adaboost_ref.learners.matrix import Indicator, Matrix
+from adaboost_ref.learners.vocabulary import Fact, numeral
 from adaboost_ref.reports.wording import count, listed, printable
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from adaboost_ref.arithmetic.exact import Exact
-from adaboost_ref.engine.learning import Stop
+from adaboost_ref.learners.protocol import Stop
 from adaboost_ref.reports.wording import Names, count, table
 
 if TYPE_CHECKING:  # the demo prints rounds without loading any estimator

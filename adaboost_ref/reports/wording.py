@@ -4,17 +4,17 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from adaboost_ref.engine.learning import TrainingSet
-from adaboost_ref.engine.matrix import Indicator, Matrix
-from adaboost_ref.engine.trees import Branch, Hypothesis
-from adaboost_ref.engine.vocabulary import (
+from adaboost_ref.inputs.cells import NUMBER
+from adaboost_ref.learners.matrix import Indicator, Matrix
+from adaboost_ref.learners.protocol import TrainingSet
+from adaboost_ref.learners.trees import Branch, Hypothesis
+from adaboost_ref.learners.vocabulary import (
     Fact,
     Vocabulary,
     numeral,
     spoken,
     vocabulary_of,
 )
-from adaboost_ref.inputs.cells import NUMBER
 from adaboost_ref.stumps import Stump
 from adaboost_ref.variants.real import Output
 

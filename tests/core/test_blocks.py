@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from adaboost_ref.engine.matrix import Indicator, Matrix
-from adaboost_ref.engine.search.blocks import Blocks
-from adaboost_ref.engine.search.columns import Columns
-from adaboost_ref.engine.search.criteria import TwoClassError
-from adaboost_ref.engine.search.cuts import Cuts
+from adaboost_ref.learners.matrix import Indicator, Matrix
+from adaboost_ref.learners.search.blocks import Blocks
+from adaboost_ref.learners.search.columns import Columns
+from adaboost_ref.learners.search.criteria import TwoClassError
+from adaboost_ref.learners.search.cuts import Cuts
 from tests.support import random_data
 
 

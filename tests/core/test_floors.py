@@ -10,7 +10,7 @@ from itertools import permutations
 
 import pytest
 
-from adaboost_ref.engine.search.criteria import criterion_for
+from adaboost_ref.learners.search.criteria import criterion_for
 
 MARGIN = 1e-12
 

@@ -21,7 +21,7 @@ from adaboost_ref import (
     load_example,
 )
 from adaboost_ref.boosting import adaboost
-from adaboost_ref.engine.learning import votes_of
+from adaboost_ref.learners.protocol import votes_of
 from adaboost_ref.stumps import every_stump
 from tests.core.plain import assert_the_engine_is_plain
 from tests.support import line, random_data, stumps

@@ -15,7 +15,7 @@ from adaboost_ref import (
     TrainingSet,
     boost,
 )
-from adaboost_ref.engine.matrix import Indicator, Matrix
+from adaboost_ref.learners.matrix import Indicator, Matrix
 from adaboost_ref.stumps import every_stump
 from tests.core.plain import assert_the_engine_is_plain, assert_the_search_is_plain
 from tests.support import line, random_data, run_steps, stumps

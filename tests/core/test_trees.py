@@ -8,9 +8,9 @@ from itertools import pairwise
 import pytest
 
 from adaboost_ref import AdaBoost, Branch, Stop, Stump, TrainingSet, Tree
-from adaboost_ref.engine.class_trees import ClassTrees
-from adaboost_ref.engine.matrix import Indicator, Matrix
-from adaboost_ref.engine.number_trees import NumberTrees
+from adaboost_ref.learners.class_trees import ClassTrees
+from adaboost_ref.learners.matrix import Indicator, Matrix
+from adaboost_ref.learners.number_trees import NumberTrees
 from tests.support import line, random_data, stumps
 
 

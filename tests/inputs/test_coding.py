@@ -7,9 +7,9 @@ from decimal import Decimal
 import pytest
 
 from adaboost_ref import AdaBoost, Category, load_model, save_model
-from adaboost_ref.engine.matrix import Indicator
 from adaboost_ref.inputs.features import Frame
 from adaboost_ref.inputs.problem import checked_problem
+from adaboost_ref.learners.matrix import Indicator
 from tests.support import ROOT, peer
 
 X = [["red", 4], ["blue", None], [None, 1], ["red", 9], ["green", 2]]

@@ -44,7 +44,7 @@ def test_no_code_of_the_engine_runs_for_a_verdict_or_a_vector():
 
 
 def test_a_bug_planted_in_the_engines_search_is_caught(monkeypatch):
-    from adaboost_ref.engine.search.criteria import TwoClassError
+    from adaboost_ref.learners.search.criteria import TwoClassError
 
     right_costs = TwoClassError.costs
 

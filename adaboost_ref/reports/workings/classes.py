@@ -9,16 +9,16 @@ from operator import eq, mul, ne
 
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.engine.lines import FixedLines, Pool, given_stumps
-from adaboost_ref.engine.matrix import Matrix
-from adaboost_ref.engine.rules import RuleReader, rules_in
-from adaboost_ref.engine.trees import Branch, Hypothesis
-from adaboost_ref.engine.vocabulary import Measure
 from adaboost_ref.engine.voting import Stage
 from adaboost_ref.estimator.adaboost import AdaBoost
 from adaboost_ref.estimator.rating import GentleAdaBoost, RealAdaBoost
 from adaboost_ref.formulas import sign, weighted_error
 from adaboost_ref.inputs.problem import Problem
+from adaboost_ref.learners.given import FixedLines, Pool, given_stumps
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.rules import RuleReader, rules_in
+from adaboost_ref.learners.trees import Branch, Hypothesis
+from adaboost_ref.learners.vocabulary import Measure
 from adaboost_ref.reports.notation import (
     WEIGHT,
     Equation,

@@ -6,11 +6,11 @@ from operator import ne
 from typing import NamedTuple
 
 from adaboost_ref import formulas
-from adaboost_ref.engine.learning import RealValuedStep, class_indices
-from adaboost_ref.engine.trees import Branch, outputs_of
 from adaboost_ref.engine.voting import winners
 from adaboost_ref.estimator.rating import GentleAdaBoost, RealAdaBoost
 from adaboost_ref.inputs.problem import Problem
+from adaboost_ref.learners.protocol import RealValuedStep, class_indices
+from adaboost_ref.learners.trees import Branch, outputs_of
 from adaboost_ref.reports.notation import (
     HALF,
     OTHER_CLASSES,

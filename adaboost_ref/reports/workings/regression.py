@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from adaboost_ref.engine.learning import RealValuedStep
 from adaboost_ref.engine.regression import medians, staged_medians
-from adaboost_ref.engine.vocabulary import numeral
 from adaboost_ref.estimator.regression import AdaBoostR2
 from adaboost_ref.inputs.problem import Problem
+from adaboost_ref.learners.protocol import RealValuedStep
+from adaboost_ref.learners.vocabulary import numeral
 from adaboost_ref.reports.notation import (
     ONE,
     WEIGHT,

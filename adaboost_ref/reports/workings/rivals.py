@@ -6,12 +6,12 @@ from itertools import islice, pairwise, permutations
 from adaboost_ref.arithmetic import Real, midpoint
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.boosting import Classifier, Step
-from adaboost_ref.engine.learning import TrainingSet, votes_of
-from adaboost_ref.engine.least_error import LeastError, StumpSearch
-from adaboost_ref.engine.lines import Pool, PoolSearch
-from adaboost_ref.engine.vocabulary import Fact
 from adaboost_ref.formulas import weighted_error
 from adaboost_ref.inputs.mistakes import Mistakes
+from adaboost_ref.learners.given import Pool, PoolSearch
+from adaboost_ref.learners.least_error import LeastError, StumpSearch
+from adaboost_ref.learners.protocol import TrainingSet, votes_of
+from adaboost_ref.learners.vocabulary import Fact
 from adaboost_ref.reports.notation import result
 from adaboost_ref.reports.solution import MOST_ROWS_LISTED, Candidate
 from adaboost_ref.reports.wording import Names

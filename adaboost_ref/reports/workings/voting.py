@@ -10,10 +10,10 @@ from adaboost_ref import formulas
 from adaboost_ref.arithmetic import Real, convert, infinity
 from adaboost_ref.arithmetic.exact import Exact, InexactError
 from adaboost_ref.boosting import Step
-from adaboost_ref.engine.least_error import LeastError
 from adaboost_ref.estimator.adaboost import AnyStep
 from adaboost_ref.formulas import samme
 from adaboost_ref.inputs.problem import Problem
+from adaboost_ref.learners.least_error import LeastError
 from adaboost_ref.reports.notation import (
     HALF,
     ONE,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from adaboost_ref.engine.learning import Target, TrainingSet
+from adaboost_ref.learners.protocol import Target, TrainingSet
 from adaboost_ref.stumps import Stump
 
 _NEEDS_QUOTES = re.compile(

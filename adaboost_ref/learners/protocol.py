@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.engine.matrix import Matrix
-from adaboost_ref.engine.trees import Hypothesis, Leaf, outputs_of
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.trees import Hypothesis, Leaf, outputs_of
 from adaboost_ref.stumps import Row, Stump
 from adaboost_ref.variants.discrete import SIGNS
 

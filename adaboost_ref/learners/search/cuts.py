@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from adaboost_ref.engine.search.blocks import Block, Blocks
-from adaboost_ref.engine.search.columns import picked_sums, sums_from_left
-from adaboost_ref.engine.search.criteria import Criterion, Side, Stretch
+from adaboost_ref.learners.search.blocks import Block, Blocks
+from adaboost_ref.learners.search.columns import picked_sums, sums_from_left
+from adaboost_ref.learners.search.criteria import Criterion, Side, Stretch
 
 
 class Cut(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import accumulate, repeat
 from operator import add, call, itemgetter
 from typing import NamedTuple, TypeAlias
 
-from adaboost_ref.engine.matrix import Indicator, Matrix
+from adaboost_ref.learners.matrix import Indicator, Matrix
 
 Picker: TypeAlias = "itemgetter[tuple[int, ...]]"
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from adaboost_ref.arithmetic import midpoint
 from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.engine.learning import TrainingSet
-from adaboost_ref.engine.matrix import Indicator
-from adaboost_ref.engine.trees import Branch, as_tree, joined
+from adaboost_ref.learners.matrix import Indicator
+from adaboost_ref.learners.protocol import TrainingSet
+from adaboost_ref.learners.trees import Branch, as_tree, joined
 
 Orders = Mapping[int, Sequence[int]]  # for each numeric feature, some rows by value
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from adaboost_ref.arithmetic import midpoint
 from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.engine.learning import TrainingSet, class_indices
-from adaboost_ref.engine.search.blocks import Blocks
-from adaboost_ref.engine.search.criteria import CriterionName, Side, criterion_for
-from adaboost_ref.engine.search.cuts import Cuts
-from adaboost_ref.engine.trees import Branch, Leaf, as_tree, joined
+from adaboost_ref.learners.protocol import TrainingSet, class_indices
+from adaboost_ref.learners.search.blocks import Blocks
+from adaboost_ref.learners.search.criteria import CriterionName, Side, criterion_for
+from adaboost_ref.learners.search.cuts import Cuts
+from adaboost_ref.learners.trees import Branch, Leaf, as_tree, joined
 
 # A branch gets a search of its own if it has under this share of its scope's rows,
 # for each level that is still to grow.

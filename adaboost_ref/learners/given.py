@@ -10,8 +10,8 @@ from typing import Generic, TypeVar
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.rounding import summable
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.engine.learning import Chooser, Stop, TrainingSet, votes_of
-from adaboost_ref.engine.vocabulary import vocabulary_of
+from adaboost_ref.learners.protocol import Chooser, Stop, TrainingSet, votes_of
+from adaboost_ref.learners.vocabulary import vocabulary_of
 from adaboost_ref.stumps import Stump
 
 Given = TypeVar("Given", bound=Classifier, covariant=True)
@@ -67,7 +67,7 @@ def given_stumps(lines: str, data: TrainingSet) -> list[Stump]:
     if not isinstance(lines, str):
         raise ValueError(f"lines must be text such as 'X<=2.5,Y>5.5': {lines!r}")
     # Imported on demand, since few runs need its patterns compiled.
-    from adaboost_ref.engine.rules import RuleReader, rules_in
+    from adaboost_ref.learners.rules import RuleReader, rules_in
 
     reader = RuleReader(vocabulary_of(data))
     return [

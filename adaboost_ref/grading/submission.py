@@ -27,7 +27,7 @@ from adaboost_ref.oracle.suite.programs import kill, options_for
 # The package may be running from a clone, so the host is told where it is.
 _HOST = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from adaboost_ref.cli.grading.host import main; del sys.path[0]; "
+    "from adaboost_ref.grading.host import main; del sys.path[0]; "
     "arguments, sys.argv[1:] = sys.argv[2:], []; main(*arguments)"
 )
 _SETTINGS = {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
-from adaboost_ref.engine.matrix import Matrix
+from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.stumps import Row, Stump
 from adaboost_ref.variants.real import Output
 

@@ -1,27 +1,19 @@
-"""The grade command: many submissions, judged through one adapter.
-
-| Module | Job |
-|---|---|
-| `loading` | Makes a module of a `.py` file or a notebook, one statement at a time |
-| `host` | The process in which a submission runs |
-| `submission` | That process, as a subject for the oracle's suite |
-| `gradebook` | The spreadsheet, and each student's feedback |
-"""
+"""The grade command."""
 
 import multiprocessing
 import os
 import signal
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from adaboost_ref.cli.grading.gradebook import Grade, Gradebook
-from adaboost_ref.cli.grading.submission import Setup, Submission, Unloadable
-from adaboost_ref.cli.judging import declared
+from adaboost_ref.cli.judging import add_suite_options, declared
 from adaboost_ref.cli.progress import progress
 from adaboost_ref.files.text import naming, parse_json
+from adaboost_ref.grading.gradebook import Grade, Gradebook
+from adaboost_ref.grading.submission import Setup, Submission, Unloadable
 from adaboost_ref.inputs.settings import check_whole
 from adaboost_ref.oracle.declared import Declared
 from adaboost_ref.oracle.report import Report
@@ -29,6 +21,32 @@ from adaboost_ref.oracle.suite.runner import run_suite
 from adaboost_ref.reports.wording import count, printable
 
 _MOST_JOBS = 256
+
+
+def _grade_options(grade: ArgumentParser) -> None:
+    add = grade.add_argument
+    add("submissions", nargs="+", metavar="SUBMISSION", help="a .py file or a notebook")
+    add(
+        "--adapter",
+        required=True,
+        metavar="FILE",
+        help="a .py file that defines fit(submission, X, y, n_rounds)",
+    )
+    add(
+        "--out",
+        metavar="DIR",
+        help="for gradebook.csv and the feedback (default: print the feedback)",
+    )
+    add("--jobs", type=int, metavar="N", help="how many at once (default: one a core)")
+    add(
+        "--memory",
+        type=int,
+        default=2000,
+        metavar="MB",
+        help="the most that a submission may use, on Linux (default 2000)",
+    )
+    add("--case", metavar="JSON", help="run this case alone")
+    add_suite_options(grade)
 
 
 def grade(options: Namespace) -> int:
@@ -64,7 +82,7 @@ def grade(options: Namespace) -> int:
     return 0 if all(each.verdict == "pass" for each in grades) else 1
 
 
-COMMANDS = {"grade": grade}
+COMMANDS = {"grade": (_grade_options, grade)}
 
 
 def _start_worker() -> None:

@@ -5,15 +5,15 @@ from dataclasses import fields as fields_of
 from decimal import Decimal
 from fractions import Fraction
 
-from adaboost_ref.engine.least_error import LeastError
-from adaboost_ref.engine.lines import FixedLines, Pool
-from adaboost_ref.engine.random_feature import RandomFeature
-from adaboost_ref.engine.tree_learner import Tree
 from adaboost_ref.estimator.adaboost import AdaBoost
 from adaboost_ref.estimator.family import FAMILY, AnyBooster
 from adaboost_ref.files.fields import Fields
-from adaboost_ref.files.model_rounds import read_exact
+from adaboost_ref.learners.given import FixedLines, Pool
+from adaboost_ref.learners.least_error import LeastError
+from adaboost_ref.learners.random_feature import RandomFeature
+from adaboost_ref.learners.tree_learner import Tree
 from adaboost_ref.limits import PRECISIONS
+from adaboost_ref.saving.model_rounds import read_exact
 
 # Each is a dataclass whose fields are text or whole numbers.
 LEARNERS = LeastError, FixedLines, Pool, RandomFeature, Tree

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn, SupportsFloat
 
-from adaboost_ref.cli.grading.loading import load
+from adaboost_ref.grading.loading import load
 from adaboost_ref.oracle.report import Finding
 from adaboost_ref.oracle.suite.functions import guarded
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-from adaboost_ref.engine.matrix import Matrix
-from adaboost_ref.engine.search.columns import Columns, Picker, picker
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.search.columns import Columns, Picker, picker
 
 # A feature; the block's first place in its order, and the place after its last; the
 # block's slot; and all that feature's slots. Slots count through all the features.

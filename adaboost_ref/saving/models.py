@@ -4,17 +4,22 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from adaboost_ref.engine.learning import Stop
 from adaboost_ref.estimator.family import AnyBooster
 from adaboost_ref.estimator.voter import Voter
-from adaboost_ref.files.codings import Layout, read_coding, read_layout, written_coding
 from adaboost_ref.files.fields import Fields
-from adaboost_ref.files.model_rounds import read_rounds, written_round
-from adaboost_ref.files.model_settings import read_settings, written_settings
-from adaboost_ref.files.targets import MODEL, write_text
 from adaboost_ref.files.text import naming, parse_json, read_text
 from adaboost_ref.inputs.labels import Label, checked_labels
+from adaboost_ref.learners.protocol import Stop
 from adaboost_ref.limits import MAX_CLASSES
+from adaboost_ref.saving.model_columns import (
+    Layout,
+    read_coding,
+    read_layout,
+    written_coding,
+)
+from adaboost_ref.saving.model_rounds import read_rounds, written_round
+from adaboost_ref.saving.model_settings import read_settings, written_settings
+from adaboost_ref.saving.writing import MODEL, write_text
 
 FORMAT, VERSION = "adaboost_ref.model", 2
 

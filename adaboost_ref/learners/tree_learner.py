@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.engine.class_trees import ClassTrees
-from adaboost_ref.engine.learning import Chooser, Stop, TrainingSet
-from adaboost_ref.engine.search.criteria import CriterionName, Side
-from adaboost_ref.engine.trees import Branch
+from adaboost_ref.learners.class_trees import ClassTrees
+from adaboost_ref.learners.protocol import Chooser, Stop, TrainingSet
+from adaboost_ref.learners.search.criteria import CriterionName, Side
+from adaboost_ref.learners.trees import Branch
 from adaboost_ref.stumps import Stump
 
 

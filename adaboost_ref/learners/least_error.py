@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from adaboost_ref.arithmetic import Real, midpoint
 from adaboost_ref.arithmetic.rounding import summable
-from adaboost_ref.engine.learning import Stop, TrainingSet, class_indices
-from adaboost_ref.engine.search.blocks import Blocks
-from adaboost_ref.engine.search.criteria import Side, criterion_for
-from adaboost_ref.engine.search.cuts import Cut, Cuts
+from adaboost_ref.learners.protocol import Stop, TrainingSet, class_indices
+from adaboost_ref.learners.search.blocks import Blocks
+from adaboost_ref.learners.search.criteria import Side, criterion_for
+from adaboost_ref.learners.search.cuts import Cut, Cuts
 from adaboost_ref.stumps import Stump
 
 

@@ -11,8 +11,6 @@ from adaboost_ref.arithmetic import Real, convert, infinity
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.arithmetic.rounding import digits
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.engine.learning import H, Round, Stop
-from adaboost_ref.engine.trees import Branch, Leaf
 from adaboost_ref.estimator.adaboost import AdaBoost
 from adaboost_ref.estimator.family import AnyBooster
 from adaboost_ref.estimator.model import AnyRound
@@ -20,6 +18,8 @@ from adaboost_ref.estimator.regression import AdaBoostR2
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.files.text import naming
 from adaboost_ref.inputs.features import checked_numbers
+from adaboost_ref.learners.protocol import H, Round, Stop
+from adaboost_ref.learners.trees import Branch, Leaf
 from adaboost_ref.limits import MAX_EXACT_ROUNDS, MAX_ROUNDS
 from adaboost_ref.stumps import Stump
 from adaboost_ref.variants.discrete import class_codes

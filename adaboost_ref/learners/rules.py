@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adaboost_ref.engine.vocabulary import HALF_WAY, Fact, Measure, Vocabulary, spoken
+from adaboost_ref.learners.vocabulary import HALF_WAY, Fact, Measure, Vocabulary, spoken
 from adaboost_ref.stumps import Stump
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'

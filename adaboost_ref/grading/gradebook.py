@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from adaboost_ref.files.targets import Kind, check_target, write_text
 from adaboost_ref.oracle.report import STEPS, Report
 from adaboost_ref.reports.wording import printable, spreadsheet_cell
+from adaboost_ref.saving.writing import Kind, check_target, write_text
 
 _HEADER = ",".join(["submission", "verdict", *STEPS, "reason", "feedback"]) + "\n"
 _TITLE = "AdaBoost feedback on "

@@ -1,0 +1,1 @@
+"""The weak learners: stumps, trees and given rules."""

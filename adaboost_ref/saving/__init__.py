@@ -1,0 +1,1 @@
+"""Saved models, and the one way to write a file."""
