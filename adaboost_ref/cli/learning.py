@@ -4,24 +4,26 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from adaboost_ref.cli.data_options import DATA, add_columns
+from adaboost_ref.cli.data_options import (
+    DATA,
+    add_columns,
+    has_data_options,
+    read_training,
+)
 from adaboost_ref.cli.progress import progress
 from adaboost_ref.cli.settings import add_settings, model_from
 from adaboost_ref.cli.streams import data_path, print_data
 from adaboost_ref.estimator.family import AnyBooster
-from adaboost_ref.estimator.voter import Voter
-from adaboost_ref.files.datasets import Choices, Dataset, training_data
-from adaboost_ref.files.formats import read_table
+from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.mistakes import read_mistakes
 from adaboost_ref.files.text import naming, read_text
 from adaboost_ref.oracle.record import to_record
-from adaboost_ref.reports import reading
 from adaboost_ref.reports.rounds import rounds_table
 from adaboost_ref.reports.workings import working_for
 from adaboost_ref.reports.workings.base import Context, Working
 from adaboost_ref.reports.workings.mistakes import MistakesWorking
 from adaboost_ref.saving.models import save_model
-from adaboost_ref.saving.writing import MODEL, PAGE, check_target, write_text
+from adaboost_ref.saving.writing import MARKDOWN, MODEL, PAGE, check_target, write_text
 
 
 def _fit_options(fit: ArgumentParser) -> None:
@@ -67,7 +69,6 @@ def _explain_options(explain: ArgumentParser) -> None:
 def explain(options: Namespace) -> int:
     # Only this command needs the drawing code, so the others do not wait for it.
     from adaboost_ref.explain import Explanation
-    from adaboost_ref.reports.markdown import MARKDOWN
 
     model = model_from(options)
     forms = [
@@ -98,19 +99,13 @@ COMMANDS = {"fit": (_fit_options, fit), "explain": (_explain_options, explain)}
 
 
 def _working(model: AnyBooster, options: Namespace) -> tuple[Working, Dataset | None]:
-    choices = Choices(*(getattr(options, name) for name in Choices._fields))
-    with naming(options.data):
-        text = read_text(data_path(options.data))
-        if options.mistakes:
-            if any(choices) or options.header is not None:
+    if options.mistakes:
+        with naming(options.data):
+            if has_data_options(options):
                 raise ValueError("--mistakes has no columns to choose or to read")
+            text = read_text(data_path(options.data))
             return MistakesWorking(model, read_mistakes(text)), None
-        table = read_table(text, options.header)
-        data = training_data(table, choices, regression=not isinstance(model, Voter))
-        notes: list[str] = []
-        is_own = data_path(options.data) == options.data
-        if is_own or any(choices):  # a built-in example holds no surprises
-            notes += reading.roles(table, data, choices.label is not None)
-            notes += reading.skipped(table)
-        context = Context(notes, data.row_names, data.layout.spelled)
+    data = read_training(options.data, options, options.variant)
+    context = Context(data.notes, data.row_names, data.layout.spelled)
+    with naming(options.data):
         return working_for(model, data.X, data.y, data.sample_weight, context), data

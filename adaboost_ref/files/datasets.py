@@ -40,6 +40,7 @@ class Dataset:
     layout: Layout = field(default_factory=Layout)
     left_out: Mapping[int, LeftOut] = field(default_factory=dict)
     row_names: Sequence[str] | None = None
+    notes: Sequence[str] = ()
 
 
 def training_data(

@@ -9,13 +9,17 @@ from pathlib import Path
 
 from adaboost_ref.oracle.report import STEPS, Report
 from adaboost_ref.reports.wording import printable, spreadsheet_cell
-from adaboost_ref.saving.writing import Kind, check_target, write_text
+from adaboost_ref.saving.writing import (
+    Kind,
+    check_target,
+    check_writable,
+    replace_text,
+    write_text,
+)
 
 _HEADER = ",".join(["submission", "verdict", *STEPS, "reason", "feedback"]) + "\n"
 _TITLE = "AdaBoost feedback on "
-# A gradebook to which the teacher has added a column is no longer ours to replace.
-_GRADEBOOK = Kind("a gradebook as grade wrote it", _HEADER)
-_FEEDBACK = Kind("feedback written by grade", _TITLE)
+_FEEDBACK = Kind("feedback")
 _MOST_SKIPPED = 8
 
 
@@ -62,7 +66,9 @@ class Gradebook:
         folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / "gradebook.csv"
         self._feedback = [folder / name for name in _file_names(names)]
-        check_target(self.path, _GRADEBOOK)
+        check_writable(self.path)
+        if self.path.exists() and not self.path.read_text("utf-8").startswith(_HEADER):
+            raise ValueError(f"{self.path} has been changed, so it is left as it is")
         for path in self._feedback:
             check_target(path, _FEEDBACK)
 
@@ -73,7 +79,7 @@ class Gradebook:
             steps = [grade.report.steps[step] for step in STEPS]
             cells = [grade.name, grade.verdict, *steps, grade.reason(), path.name]
             rows.append(",".join(map(spreadsheet_cell, cells)) + "\n")
-        write_text(self.path, _HEADER + "".join(rows), _GRADEBOOK)
+        replace_text(self.path, _HEADER + "".join(rows))
 
 
 def _file_names(names: Sequence[str]) -> Iterator[str]:

@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from adaboost_ref.reports.notation import Equation, Math, shortened
 from adaboost_ref.reports.solution import Candidate, Grid, Solution, WorkedRound
-from adaboost_ref.saving.writing import Kind
 
 _TITLE = "# AdaBoost, round by round"
-MARKDOWN = Kind("a solution written by explain --markdown", _TITLE)
 
 # Whatever could begin markup, mathematics, a link, an emoji or a typographer's mark.
 _SPECIAL = re.compile(
