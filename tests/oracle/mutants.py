@@ -1,26 +1,29 @@
 """Measures the oracle on every one-edit mutant of the AdaBoosts in styles/.
 
-    python -m tests.oracle.mutants [FILE...]
+    python -m tests.oracle.mutants                      # all: some minutes
+    python -m tests.oracle.mutants loops --sample 40    # a seeded sample of one program
+    python -m tests.oracle.mutants loops:12 objects:7   # these, with their reports
 
-Whether a mutant is right is decided here, by a replay that shares nothing with the
-package, on data of its own. It takes some minutes, and needs NumPy.
+Each misjudged mutant is listed with its edit. Whether a mutant is right is decided
+here, by a replay that shares nothing with the package, on data of its own.
 """
 
+import argparse
 import ast
 import copy
 import math
 import random
 import re
-import signal
 import sys
 import warnings
 from collections import Counter
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from adaboost_ref.oracle import ConformanceError, assert_conforms
 
-STYLES = sorted(Path(__file__).with_name("styles").glob("*.py"))
+STYLES = {p.stem: p for p in sorted(Path(__file__).with_name("styles").glob("*.py"))}
 OPERATORS = [
     [ast.Add, ast.Sub, ast.Mult, ast.Div],
     [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
@@ -35,8 +38,16 @@ NAMES = [
     ["e", "least", "alpha", "say", "z", "odds"],
     ["plus", "minus"],
     ["i", "j", "k", "m"],
+    ["positive", "negative"],
+    ["yes", "no"],
+    ["low", "high"],
+    ["epsilon", "beta", "strength", "total"],
+    ["mass", "label"],
 ]
 ONE_STEP = {"error": "error or alpha", "alpha": "error or alpha"}
+EDGE_CASES = {"zero-error", "constant-features", "long-run"}
+SPARE_TURNS = 100  # of a `while` loop, beyond one a round, before it counts as a hang
+NEVER = 3600  # seconds: hangs are counted in turns, so that load changes no verdict
 
 
 def edits(node):
@@ -76,25 +87,59 @@ def edits(node):
         yield ast.Pass()
 
 
-def mutants(path):
-    """The step that was edited, the edit, and the mutant's fit."""
-    source, step_of, step = path.read_text(), {}, "adapter"
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    step: str  # the one that was edited
+    edit: str
+    source: str
+
+
+def mutants(style):
+    """Number 0 is the program as it stands."""
+    source, step_of, step = STYLES[style].read_text(), {}, "adapter"
     for number, line in enumerate(source.splitlines(), start=1):
         if marker := re.fullmatch(r"\s+# (\w+)", line):
             step = marker[1]
-        step_of[number] = step = "adapter" if line.startswith("def ") else step
-    tree, seen = ast.parse(source), set()
-    for place, node in enumerate(ast.walk(tree)):
+        elif line.lstrip().startswith(("def ", "class ")):
+            step = "adapter"
+        step_of[number] = step
+    tree = ast.parse(source)
+    seen = {ast.unparse(tree)}
+    yield Mutant(f"{style}:0", "adapter", "none", source)
+    for node in list(ast.walk(tree)):
         step = step_of.get(getattr(node, "lineno", 0), "adapter")
-        for new in edits(node) if step != "adapter" else ():
-            mutant = copy.deepcopy(tree)
-            old = list(ast.walk(mutant))[place]
-            old.__class__, old.__dict__ = type(new), vars(copy.deepcopy(new))
-            if (text := ast.unparse(ast.fix_missing_locations(mutant))) not in seen:
+        for new in list(edits(node)) if step != "adapter" else ():
+            edit = f"line {node.lineno}: {ast.unparse(node)} -> {ast.unparse(new)}"
+            as_it_was = type(node), vars(node)
+            node.__class__, node.__dict__ = type(new), vars(new)
+            text = ast.unparse(tree)
+            node.__class__, node.__dict__ = as_it_was
+            if text not in seen:
+                yield Mutant(f"{style}:{len(seen)}", step, edit, text)
                 seen.add(text)
-                exec(text, names := {})
-                edit = f"{ast.unparse(node)} -> {ast.unparse(new)}"
-                yield step, f"{path.name}:{node.lineno}: {edit}", names["fit"]
+
+
+def load(mutant):
+    """Its names, with a `fit` that raises where a `while` loop would never end."""
+    tree, turns_left = ast.parse(mutant.source), 0
+    for node in ast.walk(tree):
+        if isinstance(node, ast.While):
+            node.body[:0] = ast.parse("turn()").body
+
+    def turn():
+        nonlocal turns_left
+        turns_left -= 1
+        if turns_left < 0:
+            raise RuntimeError("it would hang")
+
+    def fit(X, y, n_rounds):
+        nonlocal turns_left
+        turns_left = n_rounds + SPARE_TURNS
+        return names["fit"](X, y, n_rounds)
+
+    exec(compile(tree, mutant.name, "exec"), names := {"turn": turn})
+    return names | {"fit": fit}
 
 
 def cuts_of(X):
@@ -122,9 +167,13 @@ def data_sets():
     return [*sorted(found, key=lambda case: case[-1]), long_run]
 
 
-def is_right(X, y, n_rounds, reply):
-    """Alpha may be 1/2 ln or ln; ties go either way; constants are optional."""
-    cuts = cuts_of(X)
+def replay(X, y, n_rounds, reply, learn):
+    """ "right", "wrong", or "poor learner" if it is at chance where a stump is not.
+
+    Alpha may be 1/2 ln or ln; ties go either way; constants are optional. If there is
+    a `learn`, any classifier will do, and the run may stop where that is at chance.
+    """
+    cuts, is_poor = cuts_of(X), False
     w, totals, scales, e = [1 / len(y)] * len(y), [0.0] * len(y), {1, 2}, 0.25
 
     def error(h):
@@ -133,14 +182,21 @@ def is_right(X, y, n_rounds, reply):
     def best():
         return min(map(error, cuts), default=0.5)
 
+    def at_chance(e):
+        return e > 0.5 - 1e-6
+
     for round_ in reply["rounds"]:
         a, h = float(round_["alpha"]), list(round_["votes"])
-        if a < 0:  # the reverse of a stump, with the reverse of its alpha
+        if a < 0:  # the reverse of a classifier, with the reverse of its alpha
             a, h = -a, [-vote for vote in h]
         e, is_stump = error(h), h in cuts or set(h) in ({1}, {-1})
-        if not is_stump or e > best() + 1e-9 or math.isnan(a) or (e == 0 and a == 0):
-            return False
+        is_allowed = set(h) <= {1, -1} if learn else is_stump and e <= best() + 1e-9
+        if not is_allowed or math.isnan(a) or (e == 0 and a == 0):
+            return "wrong"
+        is_poor |= at_chance(e) and not at_chance(best())
         totals = [f + a * vote for f, vote in zip(totals, h, strict=True)]
+        if e == 1:
+            return "wrong"
         if e:
             right = math.log((1 - e) / e) / 2
             scales = {k for k in scales if abs(a - k * right) < 1e-6}
@@ -148,82 +204,132 @@ def is_right(X, y, n_rounds, reply):
             w = [v / (2 * (1 - e) if p == q else 2 * e) for v, p, q in rows]
             whole = math.fsum(w)
             w = [v / whole for v in w]
-    made, fits = (
-        len(reply["rounds"]),
-        all(f * q > 0 for f, q in zip(totals, y, strict=True)),
-    )
-    may_stop = not 0 < e < 0.5 - 1e-6 or best() > 0.5 - 1e-6 or fits
-    rows = zip(totals, reply["predictions"], strict=True)
+    made = len(reply["rounds"])
+    fits = all(f * q > 0 for f, q in zip(totals, y, strict=True))
+    if made < n_rounds and not (e == 0 or at_chance(e) or at_chance(best()) or fits):
+        if not (learn and at_chance(error(learn(X, y, w)))):
+            return "wrong"
+        is_poor = True
     votes_hold = all(
         p * f > 0 and p in (1, -1) if abs(f) > 1e-6 else p in (1, 0, -1)
-        for f, p in rows
+        for f, p in zip(totals, reply["predictions"], strict=True)
     )
-    return (
-        bool(scales)
-        and votes_hold
-        and (made == n_rounds or (made < n_rounds and may_stop))
-    )
+    if not (scales and votes_hold and made <= n_rounds):
+        return "wrong"
+    return "poor learner" if is_poor else "right"
 
 
-def truth(fit):
-    """ "right", "crash", "wrong", or the edge case to which its fault is confined."""
-
-    def interrupt(*_):
-        raise TimeoutError
-
-    signal.signal(signal.SIGALRM, interrupt)
-    verdict = "right"
+def truth(program):
+    """Its verdicts, from the ordinary data to the edge cases. It is right if none."""
+    found = []
     for X, y, n_rounds, blame in data_sets():
-        if blame == "long-run" and verdict == "wrong":
+        if blame == "long-run" and "wrong" in found:
             break
-        signal.alarm(3)
         try:
-            reply = fit(copy.deepcopy(X), list(y), n_rounds)
-            if verdict == "right" and not is_right(X, y, n_rounds, reply):
-                verdict = blame
+            reply = program["fit"](copy.deepcopy(X), list(y), n_rounds)
+            if blame not in found:
+                verdict = replay(X, y, n_rounds, reply, program.get("learn"))
+                found += {"right": [], "wrong": [blame]}.get(verdict, [verdict])
         except Exception:
-            return "crash"
-        finally:
-            signal.alarm(0)
-    return verdict
+            if blame == "wrong":
+                return ["crash"]
+            found.append(blame)
+    return sorted(dict.fromkeys(found), key="poor learner".__eq__)
 
 
-def report_on(fit):
+def report_on(program):
     try:
-        return assert_conforms(fit, timeout=3)
+        declared = program.get("DECLARED", {})
+        return assert_conforms(program["fit"], timeout=NEVER, **declared)
     except ConformanceError as error:
         return error.report
 
 
-def main(paths):
-    warnings.simplefilter("ignore")
+def slips(edited, verdicts, report):
+    """The ways in which the oracle misjudged a mutant.
+
+    One edit is one fault, so every other step is healthy. An edge case is the
+    exception: the edit may break that too. A poor learner may pass, or fail `search`.
+    """
+    if not verdicts:
+        return [] if report else ["false alarm"]
+    if report:
+        return [] if verdicts == ["poor learner"] else ["false pass"]
+    if verdicts == ["crash"]:
+        return []
+    edited = ONE_STEP.get(edited, edited)
+    failed = [ONE_STEP.get(each.step, each.step) for each in report.findings]
+    outcomes = {o for s, o in report.steps.items() if ONE_STEP.get(s, s) == edited}
+    broken = {edited, *verdicts, *(["search"] if "poor learner" in verdicts else [])}
+    if "wrong" in verdicts:  # the replay has no such data, or did not go on to them
+        broken |= {"constant-features", "long-run"}
+    is_wrong = verdicts[0] == "wrong"
+    seen = {
+        "another step first": is_wrong and failed[0] != edited,
+        "edited step passed": is_wrong and outcomes == {"pass"},
+        "edge case not first": verdicts[0] in EDGE_CASES and failed[0] != verdicts[0],
+        "healthy step failed": not broken.issuperset(failed),
+    }
+    return [slip for slip, happened in seen.items() if happened]
+
+
+def measure(chosen, *, with_reports):
     counts = Counter()
-    for step, edit, fit in (mutant for path in paths for mutant in mutants(path)):
-        verdict, report = truth(fit), report_on(fit)
-        seen = [verdict]
-        if bool(report) != (verdict == "right"):
-            seen.append("false pass" if report else "false alarm")
-        elif verdict in report.steps:
-            is_first = report.findings[0].step == verdict
-            seen += [] if is_first else ["edge case not first"]
-        elif verdict == "wrong":
-            first = report.findings[0].step
-            if ONE_STEP.get(first, first) != ONE_STEP.get(step, step):
-                seen.append("another step first")
-            alike = [
-                s
-                for s in report.steps
-                if ONE_STEP.get(s, s) == ONE_STEP.get(step, step)
-            ]
-            if all(report.steps[s] == "pass" for s in alike):
-                seen.append("edited step passed")
-        counts.update(seen)
-        if seen[1:]:
-            found = [(f.step, *(c.name for c in f.causes)) for f in report.findings]
-            print(f"{', '.join(seen)}: [{step}] {edit}: {found}", flush=True)
-    print(*(f"{count:5} {name}" for name, count in sorted(counts.items())), sep="\n")
-    return bool(counts["false pass"] or counts["false alarm"])
+    for mutant in chosen:
+        program = load(mutant)
+        verdicts, report = truth(program), report_on(program)
+        verdict, found = (*verdicts, "right")[0], slips(mutant.step, verdicts, report)
+        counts.update([verdict, *found])
+        if found or with_reports:
+            named = [(f.step, *(c.name for c in f.causes)) for f in report.findings]
+            print(f"{mutant.name} [{mutant.step}] {mutant.edit}")
+            print(f"    {verdict}; {', '.join(found) or 'well judged'}: {named}")
+        if with_reports:
+            print(report, end="\n\n")
+    return counts
+
+
+def summary(name, counts):
+    def share(part, whole):
+        return f"{part} of {whole} ({part / max(whole, 1):.1%})"
+
+    kinds = ["right", "poor learner", "wrong", *sorted(EDGE_CASES), "crash"]
+    total, wrong = sum(counts[kind] for kind in kinds), counts["wrong"]
+    first = wrong - counts["another step first"] - counts["false pass"]
+    faulty = total - counts["right"] - counts["crash"]
+    return f"""{name}: {", ".join(f"{counts[k]} {k}" for k in kinds if counts[k])}
+  wrong verdicts        {counts["false alarm"]} false alarms, \
+{counts["false pass"]} false passes, of {total}
+  right step first      {share(first, wrong)}
+  healthy step failed   {share(counts["healthy step failed"], faulty)}
+  edited step passed    {share(counts["edited step passed"], wrong)}"""
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("names", nargs="*", help="programs, or mutants like loops:12")
+    parser.add_argument("--sample", type=int, help="so many of each program")
+    parser.add_argument("--seed", type=int, default=0)
+    options, counts = parser.parse_args(), {}
+    warnings.simplefilter("ignore")
+    sys.stdout.reconfigure(line_buffering=True)
+    for name in options.names or STYLES:
+        style, _, number = name.partition(":")
+        if style not in STYLES:
+            parser.error(f"the programs are {', '.join(STYLES)}")
+        chosen = list(mutants(style))
+        if number:
+            chosen = [chosen[int(number)]]
+        elif options.sample:
+            size = min(options.sample, len(chosen))
+            chosen = random.Random(options.seed).sample(chosen, size)
+        found = measure(chosen, with_reports=bool(number))
+        counts[style] = counts.get(style, Counter()) + found
+    every = sum(counts.values(), Counter())
+    for name, found in (counts | {"all": every}).items():
+        print(summary(name, found))
+    return bool(every["false pass"] or every["false alarm"])
 
 
 if __name__ == "__main__":
-    sys.exit(main([Path(name) for name in sys.argv[1:]] or STYLES))
+    sys.exit(main())
