@@ -9,7 +9,7 @@ from adaboost_ref.oracle.declared import Declared
 from adaboost_ref.oracle.diagnosis import check_record
 from adaboost_ref.oracle.record import parse_record
 from adaboost_ref.oracle.report import Report
-from adaboost_ref.oracle.suite.programs import Program
+from adaboost_ref.oracle.subjects import Program
 from adaboost_ref.oracle.suite.runner import run_suite
 from adaboost_ref.oracle.suite.vectors import vectors
 from adaboost_ref.reports.wording import printable

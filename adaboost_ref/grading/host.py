@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import NoReturn, SupportsFloat
 
 from adaboost_ref.grading.loading import load
-from adaboost_ref.oracle.report import Finding
-from adaboost_ref.oracle.suite.functions import guarded
+from adaboost_ref.oracle.subjects import Trouble, guarded
 
 
 def main(adapter: str, submission: str, start_up: str, megabytes: str) -> None:
@@ -41,7 +40,7 @@ def main(adapter: str, submission: str, start_up: str, megabytes: str) -> None:
 
     for case, seconds in map(json.loads, cases):
         answer = guarded(partial(reply, **case), seconds)
-        if isinstance(answer, Finding):
+        if isinstance(answer, Trouble):
             say(kind=answer.kind, message=answer.message, output=answer.output)
         else:
             say(reply=answer)

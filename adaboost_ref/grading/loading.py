@@ -17,8 +17,7 @@ from types import CodeType, ModuleType
 
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.files.text import parse_json, read_text
-from adaboost_ref.oracle.report import Finding
-from adaboost_ref.oracle.suite.functions import guarded
+from adaboost_ref.oracle.subjects import Trouble, guarded
 
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!].*|\w+ *= *[%!].*|[\w.]+\?+)$", re.MULTILINE)
@@ -45,7 +44,7 @@ def load(path: Path, name: str, seconds: float) -> Loaded:
         elif left <= 0 and _may_take_long(statement):
             continue
         outcome = guarded(partial(_run, code, loaded.module), max(left, 1))
-        if isinstance(outcome, Finding):
+        if isinstance(outcome, Trouble):
             loaded.faults.append(f"{place} hung, or ran for over {seconds:g} s")
         elif fault := _fault(outcome):
             loaded.faults.append(f"{place} {fault}")

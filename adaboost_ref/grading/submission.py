@@ -3,26 +3,22 @@
 import json
 import os
 import shlex
-import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
-from threading import Thread
-from typing import IO, Self
+from typing import Literal, Self
 
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.inputs.settings import check_positive, check_whole
-from adaboost_ref.limits import MAX_SUBJECT_BYTES
-from adaboost_ref.oracle.declared import Declared
 from adaboost_ref.oracle.record import parse_record
-from adaboost_ref.oracle.report import Finding, Kind
-from adaboost_ref.oracle.suite.case import Case
-from adaboost_ref.oracle.suite.examiner import no_answer, time_allowed
-from adaboost_ref.oracle.suite.programs import kill, options_for
+from adaboost_ref.oracle.subjects import Trouble
+from adaboost_ref.oracle.subjects.clock import time_allowed
+from adaboost_ref.oracle.subjects.process import Process
+from adaboost_ref.oracle.subjects.program import as_options, next_reply
+from adaboost_ref.oracle.subjects.subject import Question
 
 # The package may be running from a clone, so the host is told where it is.
 _HOST = (
@@ -37,7 +33,10 @@ _SETTINGS = {
     "PYTHONDONTWRITEBYTECODE": "1",
 }
 _GRACE = 3.0  # seconds for the host to report a hang itself, with the place
-_KINDS: dict[object, Kind] = {"hang": "hang", "refusal": "refusal"}
+_KINDS: dict[object, Literal["hang", "refusal", "crash"]] = {
+    "hang": "hang",
+    "refusal": "refusal",
+}
 
 
 class Unloadable(Exception):
@@ -68,8 +67,7 @@ class Submission:
     def __init__(self, setup: Setup, name: str) -> None:
         self._setup, self._name = setup, name
         self._running = ExitStack()
-        self._host: subprocess.Popen[bytes] | None = None
-        self._lines: SimpleQueue[bytes] = SimpleQueue()
+        self._host: Process | None = None
         self.faults: Sequence[str] = ()
         self.skipped: Sequence[str] = ()
 
@@ -79,7 +77,7 @@ class Submission:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    def start(self) -> subprocess.Popen[bytes]:
+    def start(self) -> Process:
         """In a folder of its own, so that the files it writes land on nobody's."""
         setup, here = self._setup, Path.cwd()
         folder = self._running.enter_context(
@@ -90,25 +88,14 @@ class Submission:
             here / setup.adapter,
             self._name and here / self._name,
         ]
-        host = self._host = subprocess.Popen(
-            [
-                sys.executable,
-                "-c",
-                _HOST,
-                *map(str, [*words, setup.start_up, setup.megabytes]),
-            ],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=folder,
-            env=os.environ | _SETTINGS,
-            start_new_session=True,
+        arguments = map(str, [*words, setup.start_up, setup.megabytes])
+        command = [sys.executable, "-c", _HOST, *arguments]
+        host = self._host = Process(
+            command, folder=Path(folder), environment=os.environ | _SETTINGS
         )
-        self._running.callback(kill, host)
-        self._lines = SimpleQueue()
-        Thread(target=_read, args=(host.stdout, self._lines), daemon=True).start()
-
+        self._running.callback(host.close)
         greeting = self._hear(host, 2 * setup.start_up)
-        if isinstance(greeting, Finding):
+        if isinstance(greeting, Trouble):
             raise Unloadable(f"while it was being loaded, {greeting.message}")
         if "unloadable" in greeting:
             raise Unloadable(greeting["unloadable"])
@@ -116,57 +103,36 @@ class Submission:
         self.skipped = [str(each) for each in greeting.items("skipped")]
         return host
 
-    def answers(self, cases: Sequence[Case]) -> Iterator[Fields | Finding]:
+    def answers(self, cases: Sequence[Question]) -> Iterator[object]:
         return map(self._answer, cases)
 
-    def reproduction(self, cases: Sequence[Case], declared: Declared) -> str:
+    def reproduction(
+        self, cases: Sequence[Question], keywords: Mapping[str, object]
+    ) -> str:
         setup = self._setup
-        options = options_for(cases, declared, setup.timeout, setup.start_up)
+        options = as_options(cases, keywords, setup.timeout, setup.start_up)
         words = ["adaboost-ref", "grade", "--adapter", setup.adapter, *options]
         return shlex.join([*words, "--", self._name])
 
-    def _answer(self, case: Case) -> Fields | Finding:
+    def _answer(self, case: Question) -> object:
         host = self._host or self.start()
-        seconds = time_allowed([case], self._setup.timeout)
-        with suppress(BrokenPipeError):  # the silence that follows is reported
-            assert host.stdin
-            host.stdin.write(json.dumps([case.as_json(), seconds]).encode() + b"\n")
-            host.stdin.flush()
-        heard = self._hear(host, seconds)
-        if isinstance(heard, Finding):
+        seconds = time_allowed(case, self._setup.timeout)
+        host.tell(json.dumps([case, seconds]).encode() + b"\n")
+        heard = self._hear(host, 2 * seconds)
+        if isinstance(heard, Trouble):
             return heard
         if "reply" not in heard:
             kind = _KINDS.get(heard["kind"], "crash")
-            return no_answer(kind, heard.text("message"), heard.text("output"))
-        try:
-            return Fields(parse_record(heard.text("reply")), "reply")
-        except ValueError as error:
-            return no_answer("output", f"its reply is malformed: {error}")
+            return Trouble(kind, heard.text("message"), heard.text("output"))
+        return parse_record(heard.text("reply"))
 
-    def _hear(self, host: subprocess.Popen[bytes], seconds: float) -> Fields | Finding:
-        """The host's next line. If there is none, the host is ended."""
-        try:
-            line = self._lines.get(timeout=seconds + _GRACE)
-        except Empty:
+    def _hear(self, host: Process, seconds: float) -> Fields | Trouble:
+        heard = next_reply(host, seconds + _GRACE)
+        if isinstance(heard, Trouble):
             self._stop()
-            return no_answer("hang", f"it hung for {seconds:g} s; see --timeout")
-        with suppress(ValueError):
-            return Fields(json.loads(line))
-        with suppress(subprocess.TimeoutExpired):
-            host.wait(0 if line else _GRACE)
-        self._stop()
-        if line:
-            return no_answer("flood", "its reply is too long")
-        return no_answer("crash", f"it exited, with status {host.returncode}")
+            return heard
+        return Fields(heard)
 
     def _stop(self) -> None:
         self._running.close()
         self._host = None
-
-
-def _read(pipe: IO[bytes], lines: SimpleQueue[bytes]) -> None:
-    """An empty line marks the end."""
-    with pipe:
-        while line := pipe.readline(MAX_SUBJECT_BYTES):
-            lines.put(line)
-    lines.put(b"")

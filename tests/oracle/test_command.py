@@ -64,12 +64,12 @@ def test_a_second_fit_is_reproduced_by_two_cases(judged):
     [
         ("sys.exit(3)", "crash"),
         ("sys.stdin.readline() and time.sleep(600)", "hang"),
-        ("pass", "no-reply"),
+        ("pass", "crash"),
         ("print('Training...')", "output"),
         ("sys.stdout.buffer.write(b'\\xff\\n')", "output"),
-        ("while True: print('x' * 100_000, end='')", "flood"),
-        ("while True: print('epoch')", "flood"),
-        ("while True: print('my last words' * 9999, file=sys.stderr)", "flood"),
+        ("while True: print('x' * 100_000, end='')", "output"),
+        ("while True: print('epoch')", "output"),
+        ("while True: print('my last words' * 9999, file=sys.stderr)", "output"),
     ],
 )
 def test_misbehaviour_is_named_with_its_case_and_stderr(judged, source, kind):
@@ -82,7 +82,7 @@ def test_misbehaviour_is_named_with_its_case_and_stderr(judged, source, kind):
 
 
 def test_start_up_has_its_own_allowance(judged):
-    slow = python("time.sleep(1)\nfor text in sys.stdin: answer(text)")
+    slow = python("time.sleep(2)\nfor text in sys.stdin: answer(text)")
     assert judged("--timeout", 0.5, *ONE_CASE, *slow)["verdict"] == "pass"
     report = judged("--timeout", 0.3, "--start-up", 0.3, *ONE_CASE, *slow)
     assert "--start-up" in report["findings"][0]["message"]

@@ -3,7 +3,6 @@
 | Module | Job |
 |---|---|
 | `case`, `cases` | One case; all of them, by the step that each is for |
-| `functions`, `programs` | The two kinds of subject |
 | `examiner` | Asks a subject, and reads its replies |
 | `witness` | Shrinks a failing case, and checks that its reproduction fails |
 | `runner` | The order of the steps, and which failure hides which |
@@ -18,8 +17,7 @@ from typing import Unpack
 from adaboost_ref.oracle.declared import Declarations, Declared, Extra
 from adaboost_ref.oracle.reply import PlainFit, Reply, Written
 from adaboost_ref.oracle.report import Report
-from adaboost_ref.oracle.suite.examiner import TIMEOUT
-from adaboost_ref.oracle.suite.functions import Function
+from adaboost_ref.oracle.subjects import TIMEOUT, Function
 from adaboost_ref.oracle.suite.runner import run_suite
 
 

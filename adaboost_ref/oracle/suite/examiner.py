@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.oracle.declared import CRITERIA, STUMP_CRITERIA, TERMS, Declared
@@ -11,9 +10,9 @@ from adaboost_ref.oracle.judging.conventions import Convention
 from adaboost_ref.oracle.judging.runs import follow
 from adaboost_ref.oracle.record import GIVEN, Record, read_record
 from adaboost_ref.oracle.report import Finding, Kind
+from adaboost_ref.oracle.subjects import Subject, Trouble
 from adaboost_ref.oracle.suite.case import Case
 
-TIMEOUT = 10.0
 _OF_THE_VOTE = (
     "predictions",
     "scores",
@@ -22,14 +21,6 @@ _OF_THE_VOTE = (
     "unseen_predictions",
 )
 _MOST_TROUBLES = 4  # each may cost a fresh start of a program
-
-
-class Subject(Protocol):
-    def answers(self, cases: Sequence[Case]) -> Iterator[Fields | Finding]:
-        """For each case its reply, or how the subject failed to give one."""
-
-    def reproduction(self, cases: Sequence[Case], declared: Declared) -> str:
-        """Something to paste that runs these cases; if none, the whole suite."""
 
 
 def no_answer(kind: Kind, message: str, output: str | None = None) -> Finding:
@@ -47,11 +38,6 @@ def is_alike(one: Finding, other: Finding) -> bool:
     return one.kind == other.kind and one.message[:20] == other.message[:20]
 
 
-def time_allowed(cases: Sequence[Case], timeout: float) -> float:
-    """The timeout, and as much again for every whole thousand rounds."""
-    return timeout * (1 + max(case.n_rounds for case in cases) // 1000)
-
-
 def keywords(declared: Declared, cases: Sequence[Case]) -> dict[str, object]:
     """The declarations that a reproduction has to repeat."""
     kept = replace(
@@ -61,10 +47,6 @@ def keywords(declared: Declared, cases: Sequence[Case]) -> dict[str, object]:
     return {
         name: v for name, v in vars(kept).items() if v != defaults[name] and v != []
     }
-
-
-def tail(text: str) -> str:
-    return "\n".join(line[:200] for line in text.strip().splitlines()[-8:])
 
 
 @dataclass
@@ -104,17 +86,26 @@ class Examiner:
         self, cases: Sequence[Case]
     ) -> Iterator[tuple[Case, Record | Finding | None]]:
         """Each case with its record, or its trouble, or None for a right refusal."""
-        for case, answer in zip(cases, self.subject.answers(cases), strict=True):
-            outcome = (
-                answer if isinstance(answer, Finding) else self._read(case, answer)
-            )
+        answers = self.subject.answers([case.as_json() for case in cases])
+        for case, answer in zip(cases, answers, strict=False):
+            outcome = self._read(case, answer)
             if isinstance(outcome, Finding) and outcome.kind == "refusal":
                 yield case, self._judge_refusal(case, outcome)
             else:
                 yield case, outcome
 
-    def _read(self, case: Case, reply: Fields) -> Record | Finding:
+    def reproduction(self, cases: Sequence[Case]) -> str:
+        given = [case.as_json() for case in cases]
+        return self.subject.reproduction(given, keywords(self.declared, cases))
+
+    def _read(self, case: Case, answer: object) -> Record | Finding:
         """A reply says what was computed. Only the caller says on what terms."""
+        if isinstance(answer, Trouble):
+            return no_answer(*answer)
+        try:
+            reply = Fields(answer, "reply")
+        except ValueError as error:
+            return no_answer("output", f"its reply is malformed: {error}")
         if "refused" in reply:
             return _declined(f"it refused ({str(reply['refused'])[:300]})")
         self.ignored |= {name: reply[name] for name in TERMS if name in reply}

@@ -20,11 +20,11 @@ from adaboost_ref.oracle.judging.replay import Replay, rescaled
 from adaboost_ref.oracle.judging.search import Choice, Search
 from adaboost_ref.oracle.record import RecordedRound
 from adaboost_ref.oracle.report import Cause, Finding, Report, Step, unchecked
+from adaboost_ref.oracle.subjects import TIMEOUT, Trouble, guarded
 from adaboost_ref.oracle.suite import asserted
 from adaboost_ref.oracle.suite.case import Case
 from adaboost_ref.oracle.suite.cases import suite_cases
-from adaboost_ref.oracle.suite.examiner import TIMEOUT
-from adaboost_ref.oracle.suite.functions import guarded
+from adaboost_ref.oracle.suite.examiner import no_answer
 from adaboost_ref.oracle.suite.runner import case_patterns
 from adaboost_ref.variants.real import leaf_value
 
@@ -101,7 +101,8 @@ def assert_estimator_conforms(
                 model.predict(convert(trial.fits()[-1][0])), "predict's result"
             )
 
-        return guarded(run, timeout)
+        got = guarded(run, timeout)
+        return no_answer(*got) if isinstance(got, Trouble) else got
 
     trials, known = list(_trials(labels)), known_failures or {}
     patterns = case_patterns(

@@ -33,6 +33,7 @@ from adaboost_ref.oracle.report import (
     Step,
     unchecked,
 )
+from adaboost_ref.oracle.subjects import Subject
 from adaboost_ref.oracle.suite import witness
 from adaboost_ref.oracle.suite.case import Case, read_case
 from adaboost_ref.oracle.suite.cases import (
@@ -41,7 +42,7 @@ from adaboost_ref.oracle.suite.cases import (
     small_cases,
     suite_cases,
 )
-from adaboost_ref.oracle.suite.examiner import Answers, Examiner, Subject, is_alike
+from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike
 
 
 def run_suite(subject: Subject, declared: Declared, only: object = None) -> Report:
@@ -285,7 +286,7 @@ class _Runner:
             findings = [
                 found for f in card.failures if (found := f.finding(card.runs[0]))
             ]
-        again = self._examiner.subject.reproduction(cases, self._declared)
+        again = self._examiner.reproduction(cases)
         for finding in findings:
             self._add(
                 replace(

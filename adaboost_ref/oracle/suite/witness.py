@@ -64,7 +64,7 @@ def with_reproduction(
         witness.finding,
         case=witness.case.id,
         witness=witness.case.as_json(),
-        reproduction=examiner.subject.reproduction(cases, examiner.declared),
+        reproduction=examiner.reproduction(cases),
     )
 
 
