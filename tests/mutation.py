@@ -29,7 +29,7 @@ PACKAGE = ROOT / "adaboost_ref"
 PATTERNS = ["formulas/*.py", "boosting.py", "stumps.py", "engine/loop.py"]
 PATTERNS += ["engine/least_error.py", "engine/search/*.py"]
 # Quickest first. Each file is collected only if those before it have passed.
-PROOFS = [f"tests/proofs/test_{name}.py" for name in ("vote", "induction", "round")]
+PROOFS = [f"tests/proofs/test_{name}.py" for name in ("vote", "one_round")]
 TESTS = [
     f"tests/core/test_{name}.py"
     for name in ("floors", "blocks", "loop", "search", "trees", "variants")

@@ -1,195 +1,158 @@
-"""Numbers that stand for every real, so that the shipped formulas run on z3 terms.
+"""Numbers that stand for every real, or for every double, in the shipped formulas.
 
-z3 knows nothing of ln or exp, so these rules are assumed, for r > 0 and q > 0:
+z3 knows nothing of exp and ln. These four facts are assumed, and no others:
 
-    exp(k/2 ln r) = s^k, where s > 0 and s^2 = r
-    ln r + ln q = ln(r q)
-    ln r > 0 exactly when r > 1
-
-Every divisor and every argument of ln becomes a further thing to prove.
+    1. exp(x) > 0
+    2. exp(x + y) = exp(x) exp(y)
+    3. exp(ln r) = r, for r > 0
+    4. exp(x) >= 1 + x, only where a proof calls `tangent`
 """
 
+import operator
 from fractions import Fraction
 from functools import reduce
-from operator import add
 
 import z3
 
 from adaboost_ref import Exact
 
-
-class Refuted(AssertionError):
-    """z3 found numbers for which a claim is false, or a formula undefined."""
+U = Fraction(1, 2**53)  # the most by which rounding to a double changes a number
 
 
-class Proof:
-    """Some assumptions. `outcome` is how branches on symbols go: all, or each."""
+def _arithmetic(operation):
+    def forwards(self, other):
+        return self.result(operation, self, self.lift(other))
 
-    def __init__(self, outcome=None):
-        self.outcome, self.so_far = outcome, None
-        self._facts, self._duties, self._roots = [], [], {}
+    def backwards(self, other):
+        return self.result(operation, self.lift(other), self)
 
-    def number(self, value):
-        return Symbol(self, z3.RealVal(value))
-
-    def real(self):
-        return Symbol(self, z3.FreshReal())
-
-    def positive(self):
-        number = self.real()
-        self.assume(number.term > 0)
-        return number
-
-    def logarithm(self):
-        """Any real, as the logarithm of some positive number."""
-        return self.positive().ln()
-
-    def continuing(self, so_far, formula, *arguments):
-        """The formula on one more term, where the earlier terms sum to `so_far`."""
-        self.so_far = so_far
-        result = formula(*arguments)
-        assert self.so_far is None, "the formula took no sum"
-        return result
-
-    def assume(self, fact):
-        self._facts.append(fact)
-
-    def require(self, condition):
-        self._duties.append(z3.Implies(z3.And(*self._facts), condition))
-
-    def root(self, square):
-        if square.get_id() not in self._roots:
-            root = self.positive().term
-            self.assume(root * root == square)
-            self._roots[square.get_id()] = root, square
-        return self._roots[square.get_id()][0]
-
-    def branch(self, condition):
-        assert self.outcome is not None, "the code branched on a symbol"
-        outcome = (
-            self.outcome.pop(0) if isinstance(self.outcome, list) else self.outcome
-        )
-        self.assume(condition == outcome)
-        return outcome
-
-    def show(self, *claims):
-        """Anything but a definite answer, "unknown" included, is a failure."""
-        assert _solve(*self._facts) == z3.sat, "the assumptions are unsatisfiable"
-        for duty in self._duties:
-            _rule_out("not always defined", z3.Not(duty))
-        for claim in claims:
-            assert z3.is_bool(claim), "a claim must be about symbols"
-            _rule_out("unproved", *self._facts, z3.Not(claim))
+    return forwards, backwards
 
 
-def _rule_out(complaint, *formulas):
-    answer = _solve(*formulas)
-    if answer == z3.sat:
-        raise Refuted(f"{complaint}: {formulas[-1]}")
-    assert answer == z3.unsat, complaint
+def _comparison(relation):
+    def compare(self, other):
+        return self.proof.branch(relation(self.term, self.lift(other).term))
+
+    return compare
 
 
-def _solve(*formulas):
-    solver = z3.SolverFor("QF_NRA")
-    solver.set(timeout=30_000)
-    solver.add(*formulas)
-    return solver.check()
+class Symbol(Exact):
+    """Any real number.
 
-
-def _term(number):
-    return number.term if isinstance(number, Symbol) else z3.RealVal(number)
-
-
-class Symbolic(Exact):
-    """An Exact, so that ln, exp and total reach it, with none of an Exact's fields.
-
-    An operation that is not overridden therefore raises, and cannot pass unseen.
+    It is an Exact so that ln, exp and total reach it. It has none of an Exact's
+    fields, so an operation that is not written here raises, and cannot pass unseen.
     """
 
-    def total(self, terms):
-        so_far, self.proof.so_far = self.proof.so_far, None
-        terms = terms if so_far is None else [so_far, *terms]
-        return reduce(add, terms) if terms else self.proof.number(0)
-
-
-class Symbol(Symbolic):
     def __init__(self, proof, term):
         self.proof, self.term = proof, term
 
-    def __add__(self, other):
-        return Symbol(self.proof, self.term + _term(other))
+    def __repr__(self):
+        return self.term.sexpr()
 
-    def __mul__(self, other):
-        return Symbol(self.proof, self.term * _term(other))
+    def lift(self, number):
+        if isinstance(number, Symbol):
+            return number
+        if isinstance(number, Exact):
+            number = str(number)
+        return type(self)(self.proof, z3.RealVal(Fraction(number)))
 
-    __radd__, __rmul__ = __add__, __mul__
+    def result(self, operation, x, y):
+        if operation is operator.truediv and y == 0:
+            raise ZeroDivisionError("division by zero")
+        return Symbol(self.proof, operation(x.term, y.term))
 
-    def __rtruediv__(self, other):
-        return self.proof.number(other) / self
+    __add__, __radd__ = _arithmetic(operator.add)
+    __sub__, __rsub__ = _arithmetic(operator.sub)
+    __mul__, __rmul__ = _arithmetic(operator.mul)
+    __truediv__, __rtruediv__ = _arithmetic(operator.truediv)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
 
-    def __neg__(self):
-        return Symbol(self.proof, -self.term)
-
-    def __truediv__(self, other):
-        self.proof.require(_term(other) != 0)
-        return Symbol(self.proof, self.term / _term(other))
-
-    def __gt__(self, other):
-        return self.proof.branch(self.term > _term(other))
-
-    def __ge__(self, other):
-        return self.proof.branch(self.term >= _term(other))
-
-    def __eq__(self, other):
-        return self.proof.branch(self.term == _term(other))
-
-    def ln(self):
-        self.proof.require(self.term > 0)
-        return Logarithm(self.proof, Fraction(1), self.term)
-
-
-class Logarithm(Symbolic):
-    """factor * ln(of)"""
-
-    def __init__(self, proof, factor, of):
-        self.proof, self.factor, self.of = proof, factor, of
-
-    def __add__(self, other):
-        return (self.exp() * other.exp()).ln()
-
-    def __mul__(self, other):
-        return Logarithm(self.proof, self.factor * Fraction(other), self.of)
-
-    __rmul__ = __mul__
+    def __bool__(self):
+        return self != 0
 
     def __neg__(self):
-        return self * -1
+        return type(self)(self.proof, -self.term)
 
-    def __truediv__(self, other):
-        return self * (1 / Fraction(other))
-
-    def __gt__(self, other):
-        assert other == 0
-        return self.exp() > 1
+    def total(self, terms):
+        return sum(terms, self.lift(0))
 
     def exp(self):
-        assert self.factor.denominator <= 2
-        whole = self.factor.denominator == 1
-        base = self.of if whole else self.proof.root(self.of)
-        power = z3.Product([z3.RealVal(1), *[base] * abs(self.factor.numerator)])
-        return Symbol(self.proof, power if self.factor >= 0 else 1 / power)
+        """By facts 1 and 2, exp(a - b/2) is s s / t, for some positive s and t."""
+        above, below = [z3.RealVal(1)], [z3.RealVal(1)]
+        for name, coefficient in _monomials(self.term):
+            halves = 2 * coefficient
+            if halves.denominator != 1:
+                raise NotImplementedError(f"exp of {coefficient} {name}")
+            root = z3.Real(f"exp({name}/2)")
+            self.proof.know(root > 0)
+            (above if halves > 0 else below).extend([root] * abs(int(halves)))
+        return Symbol(self.proof, z3.Product(above) / z3.Product(below))
+
+    def ln(self):
+        if self <= 0:
+            raise ArithmeticError("ln of a number that is not positive")
+        logarithm = Symbol(self.proof, z3.Real(f"ln {self!r}"))
+        self.proof.know(logarithm.exp().term == self.term)  # fact 3
+        return logarithm
 
 
-class Factor(Symbolic):
-    """A known fraction, such as an alpha of 1, by which to multiply a logarithm."""
+def tangent(x):
+    """Fact 4, at x and at -x. It follows that exp(x) - 1 has the sign of x."""
+    for point in x, -x:
+        x.proof.know(point.exp().term >= 1 + point.term)
 
-    def __init__(self, proof, value):
-        self.proof, self.value = proof, value
 
-    def __neg__(self):
-        return self * -1
+def _monomials(term):
+    """The term multiplied out: 2 a (b + 1) is [("a", 2), ("a b", 2)]."""
+    expanded, found = z3.simplify(term, som=True), []
+    for part in expanded.children() if z3.is_add(expanded) else [expanded]:
+        factors = part.children() if z3.is_mul(part) else [part]
+        numbers = [f.as_fraction() for f in factors if z3.is_rational_value(f)]
+        names = sorted(f.sexpr() for f in factors if not z3.is_rational_value(f))
+        found.append((" ".join(names) or "1", reduce(operator.mul, numbers, 1)))
+    return sorted(found)
 
-    def __mul__(self, other):
-        if isinstance(other, Logarithm):
-            return other * self.value
-        return Factor(self.proof, self.value * other)
+
+class Double(Symbol):
+    """Any IEEE double, so long as nothing overflows or underflows. It is assumed that:
+
+    1. + - * / and math.fsum give the true result times 1 + d, for some |d| <= U;
+    2. to negate, or to multiply by 1 or -1, is exact;
+    3. the same operation on the same numbers gives the same double;
+    4. math.exp gives a positive number, however inaccurate.
+    """
+
+    @property
+    def exactly(self):
+        """The same number, for arithmetic that does not round."""
+        return Symbol(self.proof, self.term)
+
+    def result(self, operation, x, y):
+        true = super().result(operation, x, y)
+        if operation is operator.mul and {repr(x), repr(y)} & {"1.0", "(- 1.0)"}:
+            return Double(self.proof, z3.simplify(true.term))
+        return rounded(true)
+
+    def total(self, terms):
+        return rounded(self.exactly.total([term.exactly for term in terms]))
+
+    def exp(self):
+        result = z3.Real(f"math.exp {self!r}")
+        self.proof.know(result > 0)
+        return Double(self.proof, result)
+
+    def ln(self):
+        raise NotImplementedError("no proof about doubles needs ln")
+
+
+def rounded(true):
+    """The double nearest to a real number. It remembers that number, as `unrounded`."""
+    result = Double(true.proof, z3.Real(f"rounded {true!r}"))
+    low, high = (true * (1 - U)).term, (true * (1 + U)).term
+    between = z3.And(low <= result.term, result.term <= high)
+    reversed_ = z3.And(high <= result.term, result.term <= low)  # if it is negative
+    true.proof.know(z3.Or(between, reversed_))
+    result.unrounded = true
+    return result

@@ -1,43 +1,85 @@
 """The prover refuses what it should."""
 
 import pytest
-import z3
 
-from tests.proofs import symbols
-from tests.proofs.symbols import Proof
-
-
-def test_a_false_claim_fails():
-    proof = Proof()
-    x = proof.positive()
-    with pytest.raises(symbols.Refuted, match="unproved"):
-        proof.show(x.term > 1)
+from adaboost_ref.arithmetic import exp, ln
+from adaboost_ref.formulas import alpha
+from tests.proofs import prover
+from tests.proofs.prover import Refuted, Unproved, changed, prove
+from tests.proofs.symbols import Double, U
 
 
-def test_contradictory_assumptions_fail():
-    proof = Proof()
-    x = proof.positive()
-    proof.assume(x.term < 0)
-    with pytest.raises(AssertionError, match="unsatisfiable"):
-        proof.show(x.term > 1)
+def test_a_claim_that_fails_for_one_number_is_refuted_by_that_number():
+    def statement(proof):
+        assert 3 * proof.real("x") != 21
+
+    with pytest.raises(Refuted, match=r"x .*\s+7\.0"):
+        prove(statement)
 
 
-@pytest.mark.parametrize("risk", [lambda x: x.ln(), lambda x: x / x])
-def test_an_operation_that_may_be_undefined_fails(risk):
-    proof = Proof()
-    risk(proof.real())
-    with pytest.raises(AssertionError, match="not always defined"):
-        proof.show()
+def test_every_branch_and_every_case_is_followed():
+    seen = set()
+
+    def statement(proof):
+        x = proof.real("x")
+        seen.add((proof.either("a", "b"), x > 0, x > 1))
+
+    prove(statement)
+    possible = [(False, False), (True, False), (True, True)]
+    assert seen == {(case, *answers) for case in "ab" for answers in possible}
 
 
-def test_unknown_fails(monkeypatch):
-    answers = iter([z3.sat, z3.unknown])
-    monkeypatch.setattr(symbols, "_solve", lambda *_: next(answers))
-    with pytest.raises(AssertionError, match="unproved"):
-        Proof().show(z3.BoolVal(True))
+def test_two_numbers_of_one_name_may_differ():
+    def statement(proof):
+        assert proof.real("x") == proof.real("x")
+
+    with pytest.raises(Refuted):
+        prove(statement)
 
 
-def test_comparing_symbols_never_gives_a_silent_bool():
-    proof = Proof()
-    with pytest.raises(AssertionError, match="branched on a symbol"):
-        _ = proof.real() == proof.real()
+@pytest.mark.parametrize("risk", [ln, lambda x: x / x])
+def test_an_operation_that_may_be_undefined_is_refuted(risk):
+    with pytest.raises(Refuted):
+        prove(lambda proof: risk(proof.real("x")))
+
+
+@pytest.mark.parametrize(("start", "change"), [(-1, 1), (0, -1)], ids=["base", "step"])
+def test_an_induction_needs_both_its_parts(start, change):
+    def statement(proof):
+        proof.by_induction(lambda x: x >= 0, lambda x: [x + change], x=start)
+
+    with pytest.raises(Refuted):
+        prove(statement)
+
+
+def test_assumptions_that_contradict_each_other_in_one_case_prove_nothing():
+    with pytest.raises(Unproved, match="no numbers fit"):
+        prove(lambda proof: proof.assume(proof.positive("x") < proof.either(1, 0)))
+
+
+def test_running_out_of_effort_proves_nothing(monkeypatch):
+    monkeypatch.setattr(prover, "EFFORT", 1)
+    with pytest.raises(Unproved, match="gave up"):
+        prove(lambda proof: exp(proof.real("x")) > 0)
+
+
+@pytest.mark.parametrize("sign", [-1, +1])
+def test_a_double_may_be_rounded_either_way_by_u_and_no_more(sign):
+    def within(bound):
+        def statement(proof):
+            x, y = proof.real("x", Double), proof.real("y", Double)
+            true = x.exactly * y.exactly
+            assert sign * ((x * y).exactly - true) <= bound * abs(true)
+
+        return statement
+
+    prove(within(U))
+    with pytest.raises(Refuted):
+        prove(within(U * 99 / 100))
+
+
+def test_a_change_to_the_shipped_code_is_undone():
+    shipped = alpha(0.3)
+    with changed(alpha, "e) / 2", "e)"):
+        assert alpha(0.3) == 2 * shipped
+    assert alpha(0.3) == shipped

@@ -1,56 +1,44 @@
-"""The combined vote, for all real alphas."""
+"""The combined classifier, for any number of rounds and any alphas."""
 
-from itertools import product
-
-import pytest
-import z3
-
-from adaboost_ref.arithmetic import exp
 from adaboost_ref.formulas import combined_vote, sign
 from adaboost_ref.formulas.samme import class_vote
-from tests.proofs.symbols import Proof
-
-VOTES = [votes for m in (1, 2, 3, 4) for votes in product((-1, 1), repeat=m)]
-
-
-@pytest.mark.parametrize("m", [1, 2, 3, 4])
-def test_the_vote_is_the_alpha_weighted_sum(m):
-    proof = Proof()
-    pairs = [(proof.real(), proof.real()) for _ in range(m)]
-    f = combined_vote(*zip(*pairs, strict=True))
-    proof.show(f.term == z3.Sum([a.term * h.term for a, h in pairs]))
+from tests.proofs.prover import theorem
+from tests.proofs.rows import any_sign
 
 
-@pytest.mark.parametrize("outcome", [False, True])
-def test_the_sign_is_plus_exactly_for_a_positive_vote(outcome):
-    proof = Proof(outcome)
-    f = proof.real()
-    g = sign(f)
-    proof.show(z3.If(f.term > 0, 1, -1) == g)
+@theorem(fails_if=(combined_vote, "[alpha * h for", "[alpha * alpha * h for"))
+def test_the_vote_is_a_weighted_majority(proof):
+    """G is +1 if the alphas that vote for +1 outweigh those for -1, and else -1."""
+
+    def claim(f, plus, minus):
+        return f == plus - minus
+
+    def one_more_round(f, plus, minus):
+        a, h = proof.real("alpha"), any_sign(proof)
+        f += combined_vote([a], [h])
+        return (f, plus + a, minus) if h == +1 else (f, plus, minus + a)
+
+    f, plus, minus = proof.by_induction(claim, one_more_round, f=0, plus=0, minus=0)
+    assert sign(f) == (+1 if plus > minus else -1)
 
 
-@pytest.mark.parametrize("outcome", [False, True])
-def test_a_misclassified_row_has_a_loss_of_at_least_one(outcome):
-    for votes in VOTES:
-        proof = Proof(outcome)
-        f = combined_vote([proof.logarithm() for _ in votes], votes)
-        y = -sign(f)
-        proof.show(exp(-y * f).term >= 1)
+@theorem(fails_if=(class_vote, "else -1 for", "else 0 for"))
+def test_a_class_gains_the_alphas_for_it_and_loses_the_rest(proof):
+    """SAMME's f_k is twice the alphas that vote for class k, less all the alphas.
+
+    So the class with the most alpha wins. Shown for 3 rounds and 3 classes.
+    """
+    alphas = [proof.real("alpha") for _ in range(3)]
+    votes = [proof.either(0, 1, 2) for _ in alphas]
+    for k in 0, 1, 2:
+        own = sum(a for a, h in zip(alphas, votes, strict=True) if h == k)
+        assert class_vote(alphas, votes, k) == 2 * own - sum(alphas)
 
 
-def test_samme_with_two_classes_has_the_same_vote():
-    for votes in VOTES:
-        proof = Proof()
-        alphas = [proof.real() for _ in votes]
-        f = combined_vote(alphas, votes).term
-        minus, plus = (class_vote(alphas, votes, k).term for k in (-1, 1))
-        proof.show(plus == f, minus == -f)
-
-
-def test_a_class_gains_the_alphas_that_vote_for_it_and_loses_the_rest():
-    for votes, k in product(product(range(3), repeat=3), range(3)):
-        proof = Proof()
-        alphas = [proof.real() for _ in votes]
-        own = z3.Sum([a.term * int(h == k) for a, h in zip(alphas, votes, strict=True)])
-        whole = z3.Sum([a.term for a in alphas])
-        proof.show(class_vote(alphas, votes, k).term == 2 * own - whole)
+@theorem(fails_if=(class_vote, "[1 if h == k", "[1 if h != k"))
+def test_samme_with_two_classes_has_the_same_vote(proof):
+    """With two classes, f_(+1) = f and f_(-1) = -f. Shown for 3 rounds."""
+    alphas = [proof.real("alpha") for _ in range(3)]
+    votes = [any_sign(proof) for _ in alphas]
+    for k in -1, +1:
+        assert class_vote(alphas, votes, k) == k * combined_vote(alphas, votes)
