@@ -163,8 +163,16 @@ def data_sets():
             y = [(1 if x[0] > X[0][0] else -1) * (-1) ** n for x in X]
         if len(set(y)) == 2:
             found.append((X, y, 7, "zero-error" if y in cuts_of(X) else "wrong"))
-    long_run = [[0], [1], [2], [3]], [-1, 1, -1, 1], 4000, "long-run"
-    return [*sorted(found, key=lambda case: case[-1]), long_run]
+    ordinary = [case for case in found if case[-1] == "wrong"]
+    return [
+        *sorted(found, key=lambda case: case[-1]),
+        *(
+            ([[0, *x] for x in X], y, n, "constant-features")
+            for X, y, n, _ in ordinary[:5]
+        ),
+        ([[0], [0], [0]], [-1, 1, 1], 1, "constant-features"),
+        ([[0], [1], [2], [3]], [-1, 1, -1, 1], 4000, "long-run"),
+    ]
 
 
 def replay(X, y, n_rounds, reply, learn):
@@ -261,8 +269,8 @@ def slips(edited, verdicts, report):
     failed = [ONE_STEP.get(each.step, each.step) for each in report.findings]
     outcomes = {o for s, o in report.steps.items() if ONE_STEP.get(s, s) == edited}
     broken = {edited, *verdicts, *(["search"] if "poor learner" in verdicts else [])}
-    if "wrong" in verdicts:  # the replay has no such data, or did not go on to them
-        broken |= {"constant-features", "long-run"}
+    if "wrong" in verdicts:  # the replay did not go on to the long run
+        broken.add("long-run")
     is_wrong = verdicts[0] == "wrong"
     seen = {
         "another step first": is_wrong and failed[0] != edited,

@@ -94,11 +94,7 @@ def test_no_false_alarm_on_scikit_learn_runs():
 def test_long_scikit_learn_runs(name, n_rounds, rate):
     X, y = data_set(name)
     model = sklearn(n_rounds, rate).fit(X, y)
-    scores = {
-        "scores": model.decision_function(X),
-        "probabilities": model.predict_proba(X),
-    }
-    assert (report := check(from_sklearn(model, X, y) | scores)), report
+    assert (report := check(from_sklearn(model, X, y))), report
 
 
 def test_scikit_learn_passes_the_suite_by_gini():
@@ -190,8 +186,7 @@ assert_estimator_conforms(lambda n: ensemble.AdaBoostClassifier(n_estimators=n))
 for name in "breast_cancer", "iris", "wine":
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
     model = ensemble.AdaBoostClassifier(n_estimators=30, random_state=0).fit(X, y)
-    more = dict(scores=model.decision_function(X), probabilities=model.predict_proba(X))
-    print(json.dumps(from_sklearn(model, X, y) | more, default=lambda a: a.tolist()))
+    print(json.dumps(from_sklearn(model, X, y)))
 """
 
 

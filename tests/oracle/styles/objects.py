@@ -78,7 +78,7 @@ class Booster:
             if epsilon >= 0.5:
                 break
             # alpha
-            beta = (epsilon + 1e-12) / (1 - epsilon)
+            beta = (epsilon + 1e-300) / (1 - epsilon)
             strength = math.log(1 / beta)
             self.members.append((tree, strength))
             # stop
