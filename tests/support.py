@@ -3,6 +3,7 @@ import os
 import random
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -69,3 +70,18 @@ def run_steps(model, X, y, sample_weight=None):
     except ValueError as error:
         assert "in round 1, no classifier beats chance" in str(error)
         return []
+
+
+def wait_until(condition):
+    """The limit is met only if the condition never holds."""
+    deadline = time.monotonic() + 100
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False

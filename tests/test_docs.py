@@ -21,7 +21,7 @@ from tests.support import ENVIRONMENT, PROGRAM, ROOT, absent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The peer that an example needs, by a word that shows it.
-PEERS = {"from sklearn": "sklearn", "assignment": "numpy", "test_step": "numpy"}
+PEERS = {"from sklearn": "sklearn", "assignment": "numpy"}
 on_each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 

@@ -51,7 +51,9 @@ def test_imports_are_of_the_standard_library_or_point_down():
             if top == "adaboost_ref":
                 assert HEIGHT[rest[0]] <= own, (path, module)
             else:
-                assert top in sys.stdlib_module_names - {"importlib"}, (path, module)
+                assert top in sys.stdlib_module_names, (path, module)
+                # Only students' code may be loaded by a name that this test cannot see.
+                assert top != "importlib" or path.parent.name == "grading", path
 
 
 def test_the_oracle_never_imports_the_engine():

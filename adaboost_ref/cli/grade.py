@@ -2,22 +2,23 @@
 
 import multiprocessing
 import os
+import re
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from adaboost_ref.cli.judging import add_suite_options, declared
 from adaboost_ref.cli.progress import progress
 from adaboost_ref.files.text import naming, parse_json
-from adaboost_ref.grading.gradebook import Grade, Gradebook
-from adaboost_ref.grading.submission import Setup, Submission, Unloadable
+from adaboost_ref.grading.feedback import feedback
+from adaboost_ref.grading.gradebook import Gradebook
+from adaboost_ref.grading.roster import Work, find_solution, handed_out, roster
+from adaboost_ref.grading.rubric import Grade, Rubric
+from adaboost_ref.grading.submission import Assignment
 from adaboost_ref.inputs.settings import check_whole
-from adaboost_ref.oracle.declared import Declared
-from adaboost_ref.oracle.report import Report
-from adaboost_ref.oracle.suite.runner import run_suite
 from adaboost_ref.reports.wording import count, printable
 
 _MOST_JOBS = 256
@@ -25,13 +26,27 @@ _MOST_JOBS = 256
 
 def _grade_options(grade: ArgumentParser) -> None:
     add = grade.add_argument
-    add("submissions", nargs="+", metavar="SUBMISSION", help="a .py file or a notebook")
+    add(
+        "submissions",
+        nargs="+",
+        metavar="SUBMISSION",
+        help="a .py file or a notebook; with --entry, a student's folder",
+    )
     add(
         "--adapter",
         required=True,
         metavar="FILE",
         help="a .py file that defines fit(submission, X, y, n_rounds)",
     )
+    add("--entry", metavar="PATH", help="the file to load in each student's folder")
+    add(
+        "--given",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a file, or a folder of files, that the course hands out",
+    )
+    add("--solution", metavar="FILE", help="your own; what it does not pass is waived")
     add(
         "--out",
         metavar="DIR",
@@ -50,39 +65,62 @@ def _grade_options(grade: ArgumentParser) -> None:
 
 
 def grade(options: Namespace) -> int:
-    names = list(dict.fromkeys(options.submissions))
-    setup = Setup(options.adapter, options.timeout, options.start_up, options.memory)
-    jobs = os.cpu_count() or 1 if options.jobs is None else options.jobs
+    jobs = _usable_cores() if options.jobs is None else options.jobs
     check_whole("--jobs", jobs, 1, _MOST_JOBS)
     with naming("--case"):
         case = None if options.case is None else parse_json(options.case)
-    judge = partial(_judged, setup, declared(options), case)
-    for name in options.adapter, *names:
-        Path(name).open("rb").close()  # a slip of the teacher's is no student's failure
-    book = None if options.out is None else Gradebook(Path(options.out), names)
-    setup.check_adapter()
+    adapter, given = Path(options.adapter).resolve(), handed_out(options.given)
+    Path(options.adapter).open("rb").close()
+    limits = options.timeout, options.start_up, options.memory
+    rubric = Rubric(Assignment(adapter, given, *limits), declared(options), case)
+    solution = options.solution and find_solution(options.solution, options.entry)
+    teachers = [adapter.parent, *([solution.folder.resolve()] if solution else [])]
+    works = roster(options.submissions, options.entry, teachers)
+    book = options.out and Gradebook(Path(options.out), [work.name for work in works])
+    rubric.assignment.check_adapter()
 
+    if solution:
+        rubric = rubric.fitted_to(solution)
+        for step, why in rubric.waived.items():
+            print(printable(f"Waived {step}. In the solution: {why}"))
+    grades = _all_graded(rubric, options, works, jobs)
+    if book:
+        book.write(grades)
+        print(*map(printable, _summary(grades, book)), sep="\n")
+    else:
+        print(*(feedback(each, each.name) for each in grades), sep="\n", end="")
+    for name in _withheld(grades, teachers):
+        print(
+            f"{printable(name)} is among your files, so no submission can import it. "
+            "If the course hands it out, name it with --given."
+        )
+    return 0 if all(each.verdict == "pass" for each in grades) else 1
+
+
+COMMANDS = {"grade": (_grade_options, grade)}
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return min(len(os.sched_getaffinity(0)), _MOST_JOBS)
+    return os.cpu_count() or 1
+
+
+def _all_graded(
+    rubric: Rubric, options: Namespace, works: Sequence[Work], jobs: int
+) -> list[Grade]:
     found: dict[str, Grade] = {}
     with (
-        multiprocessing.Pool(min(jobs, len(names)), _start_worker) as pool,
-        progress("submission", len(names)) as show,
+        multiprocessing.Pool(min(jobs, len(works)), _start_worker) as pool,
+        progress("submission", len(works)) as show,
     ):
-        for each in pool.imap_unordered(judge, names):
+        for each in pool.imap_unordered(partial(_graded, rubric, options), works):
             found[each.name] = each
             show(len(found))
         # Leaving the block signals each worker, which is noisy in one already ending.
         pool.close()
         pool.join()
-    grades = [found[name] for name in names]
-    if book:
-        book.write(grades)
-        print(_summary(grades, book))
-    else:
-        print(*(each.feedback() for each in grades), sep="\n", end="")
-    return 0 if all(each.verdict == "pass" for each in grades) else 1
-
-
-COMMANDS = {"grade": (_grade_options, grade)}
+    return [found[work.name] for work in works]
 
 
 def _start_worker() -> None:
@@ -91,20 +129,26 @@ def _start_worker() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
 
 
-def _judged(setup: Setup, terms: Declared, case: object, name: str) -> Grade:
-    with Submission(setup, name) as submission:
-        try:
-            submission.start()
-            report = run_suite(submission, terms, case)
-        except Unloadable as error:
-            return Grade(name, Report(), [str(error)], [])
-    return Grade(name, report, submission.faults, submission.skipped)
+def _graded(rubric: Rubric, options: Namespace, work: Work) -> Grade:
+    """A feedback file's commands are for the student's own folder, and not for this."""
+    if options.out:
+        adapter, entry = rubric.assignment.adapter.name, work.entry.as_posix()
+        return rubric.grade(work, [f"--adapter={adapter}", f"--entry={entry}", "."])
+    again = [f"--adapter={options.adapter}", *(f"--given={g}" for g in options.given)]
+    again += [f"--entry={options.entry}"] if options.entry else []
+    return rubric.grade(work, [*again, "--", work.name])
 
 
-def _summary(grades: Sequence[Grade], book: Gradebook) -> str:
-    lines = [
-        f"{g.verdict}  {printable(g.name)}  {printable(g.brief())}" for g in grades
-    ]
+def _summary(grades: Sequence[Grade], book: Gradebook) -> Iterator[str]:
+    for each in grades:
+        brief = "; ".join([*each.faults[:1], *(f.step for f in each.findings)])
+        yield f"{each.verdict}  {each.name}  {brief}".rstrip()
     passed = sum(each.verdict == "pass" for each in grades)
-    closing = f"{passed} of {count(len(grades), 'submission')} passed. See {book.path}."
-    return "\n".join([*map(str.rstrip, lines), closing])
+    yield f"{passed} of {count(len(grades), 'submission')} passed. See {book.path}."
+
+
+def _withheld(grades: Sequence[Grade], teachers: Sequence[Path]) -> list[str]:
+    """The teacher's modules for want of which a submission may have failed."""
+    told = "".join(feedback(g, g.name) for g in grades if g.verdict == "fail")
+    missed = re.findall(r"No\s+module\s+named\s+'(\w+)", told)
+    return sorted({p.stem for folder in teachers for p in folder.iterdir()} & {*missed})

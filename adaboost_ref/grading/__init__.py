@@ -2,8 +2,12 @@
 
 | Module | Job |
 |---|---|
-| `loading` | Makes a module of a `.py` file or a notebook, one statement at a time |
+| `roster` | Finds each student's files |
+| `notebooks` | Turns a notebook's cells into Python |
+| `loading` | Makes a module of a file, one statement at a time |
 | `host` | The process in which a submission runs |
 | `submission` | That process, as a subject for the oracle's suite |
-| `gradebook` | The spreadsheet, and each student's feedback |
+| `rubric` | Which steps count, and the grade that follows |
+| `feedback` | A grade in words, for the student |
+| `gradebook` | The teacher's spreadsheet, and the feedback files beside it |
 """

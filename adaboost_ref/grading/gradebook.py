@@ -1,14 +1,23 @@
-"""The gradebook, and each student's feedback."""
+"""The teacher's spreadsheet, and the feedback files beside it.
 
+Grading changes its own cells in the rows that it grades, and nothing else. New rows and
+columns go at the end, so that the teacher's formulas still point where they did.
+"""
+
+import csv
+import io
 import os
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
+from typing import get_args
 
-from adaboost_ref.oracle.report import STEPS, Report
-from adaboost_ref.reports.wording import printable, spreadsheet_cell
+from adaboost_ref.files.text import naming, read_text
+from adaboost_ref.grading.feedback import feedback, title
+from adaboost_ref.grading.rubric import Grade, Mark
+from adaboost_ref.oracle.report import STEPS
+from adaboost_ref.reports.wording import spreadsheet_cell
 from adaboost_ref.saving.writing import (
     Kind,
     check_target,
@@ -17,79 +26,155 @@ from adaboost_ref.saving.writing import (
     write_text,
 )
 
-_HEADER = ",".join(["submission", "verdict", *STEPS, "reason", "feedback"]) + "\n"
-_TITLE = "AdaBoost feedback on "
 _FEEDBACK = Kind("feedback")
-_MOST_SKIPPED = 8
-
-
-@dataclass(frozen=True)
-class Grade:
-    name: str
-    report: Report
-    faults: Sequence[str]  # of the file as a whole; they fail it, whatever its steps
-    skipped: Sequence[str]
-
-    @property
-    def verdict(self) -> str:
-        return "fail" if self.faults else self.report.verdict
-
-    def brief(self) -> str:
-        return "; ".join([*self.faults[:1], *(f.step for f in self.report.findings)])
-
-    def reason(self) -> str:
-        found = (f"{f.step}: {f.message}" for f in self.report.findings)
-        return "; ".join([*self.faults, *found])
-
-    def feedback(self) -> str:
-        lines = [f"{_TITLE}{self.name}", ""]
-        if self.faults:
-            lines += ["FAIL", *(f"  {fault}" for fault in self.faults), ""]
-        if self.skipped:
-            lines.append(
-                "This top-level code did not run, which is not held against it:"
-            )
-            lines += [*(f"  {each}" for each in self.skipped[:_MOST_SKIPPED]), ""]
-        if self.report != Report():
-            verdict, *scorecard = str(self.report).split("\n")
-            lines += [
-                "Its functions, step by step:" if self.faults else verdict,
-                *scorecard,
-            ]
-        return "\n".join(map(printable, lines)).rstrip() + "\n"
+_KEY, _SEPARATORS = "submission", ",;\t"
+_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
+_LONGEST_STEM = 60
+# What grading itself can have put in a column. Anything else is the teacher's.
+_OUR_CELLS = dict.fromkeys(["verdict", *STEPS], "|".join(get_args(Mark))) | {
+    "score": r"0([.,]\d+)?|1([.,]0+)?|[\d.,]+ ?%",
+    "reason": "(?s).*",
+    "feedback": r".*\.txt",
+}
 
 
 class Gradebook:
-    """Made before the work is done, so that a file in the way is met at once."""
+    """Made before the work is done, so that whatever is in the way is met at once."""
 
     def __init__(self, folder: Path, names: Sequence[str]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / "gradebook.csv"
-        self._feedback = [folder / name for name in _file_names(names)]
         check_writable(self.path)
-        if self.path.exists() and not self.path.read_text("utf-8").startswith(_HEADER):
-            raise ValueError(f"{self.path} has been changed, so it is left as it is")
-        for path in self._feedback:
+        self._read(names)
+        self._feedback = dict(_feedback_files(folder, names))
+        for path in self._feedback.values():
             check_target(path, _FEEDBACK)
 
     def write(self, grades: Sequence[Grade]) -> None:
-        rows = []
-        for grade, path in zip(grades, self._feedback, strict=True):
-            write_text(path, grade.feedback(), _FEEDBACK)
-            steps = [grade.report.steps[step] for step in STEPS]
-            cells = [grade.name, grade.verdict, *steps, grade.reason(), path.name]
-            rows.append(",".join(map(spreadsheet_cell, cells)) + "\n")
-        replace_text(self.path, _HEADER + "".join(rows))
+        sheet = self._read([grade.name for grade in grades])  # it may have been edited
+        for grade in grades:
+            path = self._feedback[grade.name]
+            write_text(path, feedback(grade, _short(grade.name)), _FEEDBACK)
+            cells = {_KEY: _key(grade.name), "verdict": grade.verdict}
+            cells.update(grade.marks.items())
+            cells["score"] = f"{grade.score:.3g}".replace(".", sheet.decimal_mark)
+            cells |= {"reason": grade.reason(), "feedback": path.name}
+            sheet.update(grade.name, {k: _as_text(v) for k, v in cells.items()})
+        replace_text(self.path, _BYTE_ORDER_MARK + sheet.text())
+
+    def _read(self, names: Sequence[str]) -> "_Sheet":
+        if not self.path.exists():
+            return _Sheet("")
+        self.path.open("r+b").close()  # which fails on Windows while Excel has it open
+        with naming(self.path):
+            sheet = _Sheet(read_text(self.path))
+            for name in names:
+                sheet.check_row(name)
+        return sheet
 
 
-def _file_names(names: Sequence[str]) -> Iterator[str]:
-    """Each path below the folder that all share, made into one name of its own."""
-    paths = [Path(name).absolute() for name in names]
-    shared, taken = os.path.commonpath([path.parent for path in paths]), set()
-    for path in paths:
-        own = "-".join(path.relative_to(shared).with_suffix("").parts)
-        stem = re.sub(r"[^\w-]", "_", own)[-60:]
+class _Sheet:
+    def __init__(self, text: str) -> None:
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._separator, self._rows, self._header = _parsed(text or f"{_KEY},verdict")
+        for column in _KEY, *_OUR_CELLS:
+            if self._header.count(column) > 1:
+                raise ValueError(f"two columns are headed {column}; rename your own")
+        self._rows_of: dict[str, list[list[str]]] = {}
+        for row in self._rows[self._rows.index(self._header) + 1 :]:
+            name = dict(zip(self._header, row, strict=False)).get(_KEY, "")
+            if name.strip():
+                self._rows_of.setdefault(_identity(name), []).append(row)
+
+    @property
+    def decimal_mark(self) -> str:
+        return "," if self._separator == ";" else "."
+
+    def check_row(self, name: str) -> None:
+        for row in self._rows_of.get(_identity(name), []):
+            for column, cell in zip(self._header, row, strict=False):
+                if cell and not re.fullmatch(_OUR_CELLS.get(column, "(?s).*"), cell):
+                    raise ValueError(
+                        f"grading would replace {cell!r}, the {column} of {name}; "
+                        "move it to a column with a name of your own"
+                    )
+
+    def update(self, name: str, cells: Mapping[str, str]) -> None:
+        # A column of the teacher's may have no heading.
+        self._header += [""] * (max(map(len, self._rows)) - len(self._header))
+        self._header += [column for column in cells if column not in self._header]
+        if _identity(name) not in self._rows_of:
+            self._rows.append([])
+        for row in self._rows_of.setdefault(_identity(name), self._rows[-1:]):
+            row += [""] * (len(self._header) - len(row))
+            for j, column in enumerate(self._header):
+                if column in cells or column in _OUR_CELLS:
+                    row[j] = cells.get(column, "")
+
+    def text(self) -> str:
+        lines = (self._separator.join(map(_quoted, row)) for row in self._rows)
+        return "".join(line + self._newline for line in lines)
+
+
+def _parsed(text: str) -> tuple[str, list[list[str]], list[str]]:
+    """The separator, all the rows, and the one among them that is the header."""
+    for separator in _SEPARATORS:
+        lines = io.StringIO(text, newline="")
+        try:
+            rows = list(csv.reader(lines, delimiter=separator, strict=True))
+        except csv.Error:
+            continue
+        for row in rows:
+            if _KEY in row and "verdict" in row:
+                return separator, rows, row
+    raise ValueError(
+        f"it is not a CSV table with the columns {_KEY} and verdict, so it is left as "
+        "it is; mend it, or name another folder"
+    )
+
+
+def _quoted(cell: str) -> str:
+    """Also for the other separators, since a spreadsheet may assume any of them."""
+    is_plain = not {*cell} & {*_SEPARATORS, *'"\r\n'}
+    return cell if is_plain else '"{}"'.format(cell.replace('"', '""'))
+
+
+def _as_text(text: str) -> str:
+    """Never a formula."""
+    return next(csv.reader([spreadsheet_cell(text)]), [""])[0] if text else ""
+
+
+def _key(name: str) -> str:
+    """A spreadsheet would take the folder 007 for a number, or 3-4 for a date."""
+    return f"{name}/" if re.fullmatch(r"[\d.eE-]+", name) else name
+
+
+def _identity(name: str) -> str:
+    """The same, however the path was typed or its cell was guarded."""
+    plain = _as_text(name).removeprefix("'").replace("\\", "/")
+    return os.path.normcase(Path(plain).resolve())
+
+
+def _short(name: str) -> str:
+    path, here = Path(name).resolve(), Path.cwd()
+    is_below = path != here and path.is_relative_to(here)
+    return (path.relative_to(here) if is_below else path).as_posix()
+
+
+def _feedback_files(folder: Path, names: Sequence[str]) -> Iterator[tuple[str, Path]]:
+    """For each, the first name that is free or already its own, whatever the case."""
+    owners = {path.name.casefold(): _first_line(path) for path in folder.glob("*.txt")}
+    for name in names:
+        path, owner = Path(_short(name)), title(_short(name))
+        parts = [path.name] if path.is_dir() else path.with_suffix("").parts[-3:]
+        stem = re.sub(r"[^\w-]", "_", "-".join(parts))[-_LONGEST_STEM:]
         choices = (f"{stem}-{n}.txt" if n > 1 else f"{stem}.txt" for n in count(1))
-        name = next(each for each in choices if each.casefold() not in taken)
-        taken.add(name.casefold())
-        yield name
+        file = next(
+            c for c in choices if owners.setdefault(c.casefold(), owner) == owner
+        )
+        yield name, folder / file
+
+
+def _first_line(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline().rstrip("\n")

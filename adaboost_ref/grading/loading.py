@@ -3,125 +3,163 @@
 import __future__
 
 import ast
+import inspect
 import linecache
-import re
 import sys
 import time
 import tokenize
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import partial
+from importlib import invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import NamedTuple, NoReturn
 
-from adaboost_ref.files.fields import Fields
-from adaboost_ref.files.text import parse_json, read_text
+from adaboost_ref.files.text import naming
+from adaboost_ref.grading.notebooks import as_python, code_cells
 from adaboost_ref.oracle.subjects import Trouble, guarded
 
+PACKAGE = "student"  # the student's folder, as relative imports see it
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-_MAGIC = re.compile(r"^([ \t]*)(?:[%!].*|\w+ *= *[%!].*|[\w.]+\?+)$", re.MULTILINE)
-_FOREIGN_CELL = re.compile(r"\s*%%(?!time|capture|prun|writefile)")
-
-
-@dataclass
-class Loaded:
-    module: ModuleType
-    skipped: list[str] = field(default_factory=list)  # statements that raised
-    faults: list[str] = field(default_factory=list)  # those that fail the submission
-
-
-def load(path: Path, name: str, seconds: float) -> Loaded:
-    """Once the seconds are used up, only definitions and call-free statements run."""
-    loaded = Loaded(sys.modules.setdefault(name, ModuleType(name)))
-    loaded.module.__file__ = str(path)
-    statements = list(_statements(path, loaded.skipped))
-    deadline = time.monotonic() + seconds
-    for place, statement, code in statements:
-        left = deadline - time.monotonic()
-        if isinstance(statement, _DEFINITIONS):
-            left = seconds
-        elif left <= 0 and _may_take_long(statement):
-            continue
-        outcome = guarded(partial(_run, code, loaded.module), max(left, 1))
-        if isinstance(outcome, Trouble):
-            loaded.faults.append(f"{place} hung, or ran for over {seconds:g} s")
-        elif fault := _fault(outcome):
-            loaded.faults.append(f"{place} {fault}")
-        elif outcome is not None:
-            loaded.skipped.append(
-                f"{place}: {type(outcome).__name__}: {outcome!s:.200}"
-            )
-    return loaded
-
-
-def _run(code: CodeType, module: ModuleType) -> BaseException | None:
-    try:
-        exec(code, vars(module))
-    except (Exception, SystemExit) as error:
-        return error.with_traceback(None)  # which lets go of any memory that it ate
-    return None
-
-
-def _fault(error: BaseException | None) -> str | None:
-    # An exit that answers another error, such as a missing file, is only that error.
-    if isinstance(error, SystemExit) and error.__context__ is None:
-        return "exits the program"
-    if isinstance(error, MemoryError):
-        return "runs out of memory"
-    return "asks for input" if isinstance(error, EOFError) else None
-
-
-def _may_take_long(statement: ast.stmt) -> bool:
-    slow = (ast.Call, ast.While, ast.For)
-    return any(isinstance(node, slow) for node in ast.walk(statement))
-
-
-def _statements(
-    path: Path, skipped: list[str]
-) -> Iterator[tuple[str, ast.stmt, CodeType]]:
-    """A file must parse. A notebook's cell that does not is left out, as in Jupyter."""
-    is_notebook, flags = path.suffix.lower() == ".ipynb", 0
-    for cell, source in _cells(path) if is_notebook else [("", _source(path))]:
-        title = f"{path.name}, {cell}".rstrip(", ")  # never the teacher's folders
-        linecache.cache[title] = len(source), None, source.splitlines(True), title
-        try:
-            flags |= compile(source, title, "exec").co_flags & _LAZY_ANNOTATIONS
-        except SyntaxError as error:
-            complaint = f"{cell}line {error.lineno} does not parse: {error.msg}"
-            if not is_notebook:
-                raise ValueError(complaint) from None
-            skipped.append(complaint)
-            continue
-        for statement in ast.parse(source).body:
-            code = compile(ast.Module([statement], []), title, "exec", flags)
-            yield f"{cell}line {statement.lineno}", statement, code
-
-
+_SLOW = (ast.Call, ast.While, ast.For)
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+_LEAST_SECONDS = 1.0  # for a statement, however little of the whole time is left
+
+
+class _Statement(NamedTuple):
+    place: str
+    tree: ast.stmt
+    code: CodeType
+
+
+class _AsksForInput(EOFError):
+    pass
+
+
+def no_input(prompt: object = "") -> NoReturn:
+    raise _AsksForInput("it asks for input, and there is nobody to type it")
+
+
+class Loader:
+    def __init__(self, seconds: float) -> None:
+        self.skipped: list[str] = []  # what did not run, and costs nothing
+        self.faults: list[str] = []  # what fails the submission
+        self._seconds, self._deadline = seconds, time.process_time() + seconds
+
+    def serve_imports(self, folders: Sequence[Path]) -> None:
+        """From now on, the modules in these folders are loaded in the same way."""
+        run = self.run
+
+        class Import(SourceFileLoader):
+            def exec_module(self, module: ModuleType) -> None:
+                run(Path(self.path), module)
+
+        class Finder:
+            def find_spec(
+                self, name: str, path: Sequence[str] | None, _: object = None, /
+            ) -> ModuleSpec | None:
+                spec = PathFinder.find_spec(name, path)
+                if spec and isinstance(spec.loader, SourceFileLoader):
+                    depth = name.removeprefix(f"{PACKAGE}.").count(".")
+                    depth += spec.loader.is_package(name)
+                    if Path(spec.loader.path).parents[depth] in folders:
+                        spec.loader = Import(name, spec.loader.path)
+                return spec
+
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), Finder())
+
+    def run(self, path: Path, module: ModuleType) -> None:
+        """Once the time is used up, only definitions and call-free statements run."""
+        for place, tree, code in self._statements(path):
+            left = self._deadline - time.process_time()
+            if isinstance(tree, _DEFINITIONS):
+                left = self._seconds
+            elif left <= 0 and any(isinstance(n, _SLOW) for n in ast.walk(tree)):
+                continue
+            run = partial(_error_of, code, module)
+            outcome = guarded(run, max(left, _LEAST_SECONDS))
+            if isinstance(outcome, Trouble):
+                self._deadline = 0
+            if fault := self._fault(outcome, module):
+                notes = self.skipped if _is_main_block(tree) else self.faults
+                notes.append(f"{place} {fault}")
+            elif outcome is not None:
+                error = f"{type(outcome).__name__}: {outcome!s:.200}"
+                self.skipped.append(f"{place}: {error}")
+
+    def _fault(self, outcome: object, module: ModuleType) -> str | None:
+        if isinstance(outcome, Trouble):
+            return f"hung, or ran for over {self._seconds:g} s"
+        if isinstance(outcome, MemoryError):
+            return "runs out of memory"
+        # IPython outlives an exit. And one that answers an error is only that error.
+        is_exit = isinstance(outcome, SystemExit) and outcome.__context__ is None
+        if is_exit and module.__name__ != "__main__":
+            return "exits the program"
+        return "asks for input" if isinstance(outcome, _AsksForInput) else None
+
+    def _statements(self, path: Path) -> Iterator[_Statement]:
+        """A file must parse. A cell that does not is left out, as in Jupyter."""
+        # A traceback will show this title, and so never the teacher's folders.
+        is_below = path.is_relative_to(Path.cwd())
+        title = path.relative_to(Path.cwd()).as_posix() if is_below else path.name
+        if not is_notebook(path):
+            yield from _compiled(title, _source(path), 0)
+            return
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        for number, cell in code_cells(path):
+            invalidate_caches()  # the last cell may have written a module
+            place = f"{title}, cell {number}"
+            try:
+                with naming(place):
+                    source = as_python(cell)
+                for statement in _compiled(place, source, flags):
+                    flags |= statement.code.co_flags & _LAZY_ANNOTATIONS
+                    yield statement
+            except ValueError as error:
+                self.skipped.append(str(error))
+
+
+def is_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb"
+
+
+def _compiled(title: str, source: str, flags: int) -> Iterator[_Statement]:
+    lines = [f"{line}\n" for line in source.split("\n")]
+    linecache.cache[title] = len(source), None, lines, title
+    try:
+        flags |= compile(source, title, "exec", flags).co_flags & _LAZY_ANNOTATIONS
+    except SyntaxError as error:
+        place = f"{title}, line {error.lineno}"
+        raise ValueError(f"{place} does not parse: {error.msg}") from None
+    for tree in ast.parse(source).body:
+        code = compile(ast.Module([tree], []), title, "exec", flags)
+        yield _Statement(f"{title}, line {tree.lineno}", tree, code)
 
 
 def _source(path: Path) -> str:
     if path.suffix.lower() != ".py":
-        raise ValueError("it is neither a .py file nor a notebook")
+        raise ValueError(f"{path.name} is neither a .py file nor a notebook")
     try:
         with tokenize.open(path) as file:
             return file.read()
     except (SyntaxError, UnicodeError):
-        raise ValueError("it is not UTF-8 text; save it as UTF-8") from None
+        raise ValueError(f"{path.name} is not UTF-8 text; save it as UTF-8") from None
 
 
-def _cells(path: Path) -> Iterator[tuple[str, str]]:
-    cells = Fields(parse_json(read_text(path))).children("cells")
-    for number, cell in enumerate(cells, start=1):
-        if cell["cell_type"] == "code":
-            given = cell["source"]
-            lines = [given] if isinstance(given, str) else cell.items("source")
-            yield f"cell {number}, ", _without_magics("".join(map(str, lines)))
+def _is_main_block(tree: ast.stmt) -> bool:
+    """A notebook runs it and a file does not, so it must not fail either."""
+    return isinstance(tree, ast.If) and "__name__" in ast.unparse(tree.test)
 
 
-def _without_magics(source: str) -> str:
-    with suppress(SyntaxError):
-        ast.parse(source)
-        return source  # any % that starts a line is then Python's own
-    return "" if _FOREIGN_CELL.match(source) else _MAGIC.sub(r"\1pass", source)
+def _error_of(code: CodeType, module: ModuleType) -> BaseException | None:
+    try:
+        result = eval(code, vars(module))
+        if inspect.iscoroutine(result):
+            import asyncio  # here, because it is slow to import and seldom needed
+
+            asyncio.run(result)
+    except (Exception, SystemExit) as error:
+        return error.with_traceback(None)  # which lets go of any memory that it ate
+    return None

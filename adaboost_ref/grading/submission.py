@@ -2,137 +2,169 @@
 
 import json
 import os
-import shlex
+import re
+import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal, Self
+from typing import get_args
 
 from adaboost_ref.files.fields import Fields
-from adaboost_ref.inputs.settings import check_positive, check_whole
-from adaboost_ref.oracle.record import parse_record
+from adaboost_ref.grading.roster import Work
+from adaboost_ref.inputs.settings import check_whole
 from adaboost_ref.oracle.subjects import Trouble
-from adaboost_ref.oracle.subjects.clock import time_allowed
+from adaboost_ref.oracle.subjects.clock import check_seconds, time_allowed
 from adaboost_ref.oracle.subjects.process import Process
-from adaboost_ref.oracle.subjects.program import as_options, next_reply
-from adaboost_ref.oracle.subjects.subject import Question
+from adaboost_ref.oracle.subjects.program import as_options, command_line
+from adaboost_ref.oracle.subjects.subject import Question, TroubleKind, hang
 
 # The package may be running from a clone, so the host is told where it is.
 _HOST = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from adaboost_ref.grading.host import main; del sys.path[0]; "
-    "arguments, sys.argv[1:] = sys.argv[2:], []; main(*arguments)"
+    f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r}); "
+    "from adaboost_ref.grading.host import main; del sys.path[0]; main()"
 )
 _SETTINGS = {
     "MPLBACKEND": "Agg",  # a plot opens no window
     "OMP_NUM_THREADS": "1",  # the other cores have other submissions
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONHASHSEED": "0",  # a set has the same order each time
 }
-_GRACE = 3.0  # seconds for the host to report a hang itself, with the place
-_KINDS: dict[object, Literal["hang", "refusal", "crash"]] = {
-    "hang": "hang",
-    "refusal": "refusal",
-}
+_KINDS: Mapping[str, TroubleKind] = {kind: kind for kind in get_args(TroubleKind)}
+_MEGABYTES = 100, 10**7  # the least and the most
+# The host tries twice, and reports a hang itself. It is ended only if it cannot.
+_TRIES, _SECONDS_TO_SPARE = 2, 3.0
+_LIBRARY_FOLDER = r'(?<=File ")[^"\n]*-packages[/\\]'
 
 
 class Unloadable(Exception):
-    """Nothing in the file can be judged."""
+    """Nothing in the submission can be judged."""
 
 
 @dataclass(frozen=True)
-class Setup:
-    adapter: str
+class Assignment:
+    """What is the same for every student."""
+
+    adapter: Path
+    given: Sequence[Path]  # the files and packages that the course hands out
     timeout: float
     start_up: float
     megabytes: int
 
     def __post_init__(self) -> None:
-        check_positive("--timeout", self.timeout, 1e6)
-        check_positive("--start-up", self.start_up, 1e6)
-        check_whole("--memory", self.megabytes, 100, 10**7)
+        check_seconds("--timeout", self.timeout)
+        check_seconds("--start-up", self.start_up)
+        check_whole("--memory", self.megabytes, *_MEGABYTES)
 
     def check_adapter(self) -> None:
-        with Submission(self, "") as nobody:
+        with closing(Submission(self, None, [])) as nobody:
             try:
                 nobody.start()
             except Unloadable as error:
-                raise ValueError(f"{self.adapter}: {error}") from None
+                raise ValueError(f"the adapter cannot be used: {error}") from None
 
 
 class Submission:
-    def __init__(self, setup: Setup, name: str) -> None:
-        self._setup, self._name = setup, name
+    def __init__(
+        self, assignment: Assignment, work: Work | None, again: Sequence[str]
+    ) -> None:
+        """`again` holds the arguments of `grade` that run this submission again."""
+        self._assignment, self._work, self._again = assignment, work, again
         self._running = ExitStack()
         self._host: Process | None = None
+        self._folder = Path()
         self.faults: Sequence[str] = ()
         self.skipped: Sequence[str] = ()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop()
-
     def start(self) -> Process:
-        """In a folder of its own, so that the files it writes land on nobody's."""
-        setup, here = self._setup, Path.cwd()
-        folder = self._running.enter_context(
-            TemporaryDirectory(ignore_cleanup_errors=True)
+        """On copies, so that the files it writes land on nobody's."""
+        assignment, work = self._assignment, self._work
+        scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+        self._folder = Path(self._running.enter_context(scratch)).resolve()
+        self._copy_files()
+        command, environment = (
+            [sys.executable, "-P", "-c", _HOST],
+            os.environ | _SETTINGS,
         )
-        words = [
-            Path(__file__).parents[3],
-            here / setup.adapter,
-            self._name and here / self._name,
-        ]
-        arguments = map(str, [*words, setup.start_up, setup.megabytes])
-        command = [sys.executable, "-c", _HOST, *arguments]
         host = self._host = Process(
-            command, folder=Path(folder), environment=os.environ | _SETTINGS
+            command, folder=self._folder, environment=environment
         )
         self._running.callback(host.close)
-        greeting = self._hear(host, 2 * setup.start_up)
+        setup = vars(assignment) | {
+            "teachers": [
+                path.parent for path in (assignment.adapter, *assignment.given)
+            ],
+            "entry": work and work.entry,
+            "neighbours": work and work.neighbours,
+        }
+        # Its imports may take as long again as the rest of its top-level code.
+        greeting = self._ask(host, setup, 2 * assignment.start_up)
         if isinstance(greeting, Trouble):
             raise Unloadable(f"while it was being loaded, {greeting.message}")
         if "unloadable" in greeting:
-            raise Unloadable(greeting["unloadable"])
-        self.faults = [str(each) for each in greeting.items("faults")]
-        self.skipped = [str(each) for each in greeting.items("skipped")]
+            raise Unloadable(self._local(greeting["unloadable"]))
+        self.faults = list(dict.fromkeys(map(self._local, greeting.items("faults"))))
+        self.skipped = list(dict.fromkeys(map(self._local, greeting.items("skipped"))))
         return host
 
-    def answers(self, cases: Sequence[Question]) -> Iterator[object]:
+    def _copy_files(self) -> None:
+        """The student's own file takes the place of a given one of the same name."""
+        copies = {
+            file.relative_to(path.parent): file
+            for path in self._assignment.given
+            for file in (path, *path.rglob("*"))
+            if file.is_file()
+        }
+        if work := self._work:
+            if work.entry not in work.files:
+                raise Unloadable(f"there is no {work.entry.as_posix()}")
+            copies |= {file: work.folder / file for file in work.files}
+        for place, file in copies.items():
+            (self._folder / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, self._folder / place)
+
+    def answers(self, cases: Sequence[Question]) -> Iterator[object | Trouble]:
         return map(self._answer, cases)
+
+    def _answer(self, case: Question) -> object | Trouble:
+        seconds = time_allowed(case, self._assignment.timeout)
+        heard = self._ask(self._host or self.start(), case, seconds)
+        if isinstance(heard, Trouble):
+            return heard
+        if "trouble" in heard:
+            kind, message, output = map(self._local, heard.items("trouble"))
+            return Trouble(_KINDS[kind], message, output)
+        reply = heard["reply"]
+        # The oracle would take a `predict` that returns nothing for one not asked for.
+        if isinstance(reply, dict) and reply.get("predictions", []) is None:
+            reply["predictions"] = ["nan"] * len(Fields(case).items("y"))
+        return reply
+
+    def _ask(self, host: Process, question: object, seconds: float) -> Fields | Trouble:
+        host.tell(json.dumps(question, default=str).encode() + b"\n")
+        line = host.next_line(_TRIES * seconds + _SECONDS_TO_SPARE)
+        if isinstance(line, bytes) and line.endswith(b"\n"):
+            return Fields(json.loads(line))
+        self.close()
+        if isinstance(line, bytes):
+            return Trouble("crash", "it ended the program")
+        return hang(seconds, "timeout") if line.kind == "hang" else line
+
+    def _local(self, text: object) -> str:
+        """Without the folders of this machine, which mean nothing to a student."""
+        own = re.escape(f"{self._folder}{os.sep}")
+        return re.sub(f"{own}|{_LIBRARY_FOLDER}", "", str(text))
 
     def reproduction(
         self, cases: Sequence[Question], keywords: Mapping[str, object]
     ) -> str:
-        setup = self._setup
-        options = as_options(cases, keywords, setup.timeout, setup.start_up)
-        words = ["adaboost-ref", "grade", "--adapter", setup.adapter, *options]
-        return shlex.join([*words, "--", self._name])
+        waits = self._assignment.timeout, self._assignment.start_up
+        options = as_options(cases, keywords, *waits)
+        return command_line(["adaboost-ref", "grade", *options, *self._again])
 
-    def _answer(self, case: Question) -> object:
-        host = self._host or self.start()
-        seconds = time_allowed(case, self._setup.timeout)
-        host.tell(json.dumps([case, seconds]).encode() + b"\n")
-        heard = self._hear(host, 2 * seconds)
-        if isinstance(heard, Trouble):
-            return heard
-        if "reply" not in heard:
-            kind = _KINDS.get(heard["kind"], "crash")
-            return Trouble(kind, heard.text("message"), heard.text("output"))
-        return parse_record(heard.text("reply"))
-
-    def _hear(self, host: Process, seconds: float) -> Fields | Trouble:
-        heard = next_reply(host, seconds + _GRACE)
-        if isinstance(heard, Trouble):
-            self._stop()
-            return heard
-        return Fields(heard)
-
-    def _stop(self) -> None:
+    def close(self) -> None:
         self._running.close()
         self._host = None

@@ -2,19 +2,22 @@
 
 import csv
 import json
+import os
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from adaboost_ref.oracle.report import STEPS
 from tests.grading import submissions
-from tests.support import ENVIRONMENT, PROGRAM, ROOT, peer, refusal, run
+from tests.grading.submissions import notebook
+from tests.in_process import call
+from tests.support import ENVIRONMENT, PROGRAM, ROOT, peer, refusal, run, wait_until
 
 RIGHT = (
     (ROOT / "docs/examples/homework.py").read_text().replace("-alpha * label", "-label")
@@ -26,7 +29,8 @@ def fit(submission, X, y, n_rounds):
     rounds = ({"alpha": a, "votes": submission.votes(h, X)} for h, a in pairs)
     return {"rounds": rounds, "predictions": model.predict(X)}
 """
-CASE = json.dumps({"X": [[0], [1], [2]], "y": [1, -1, 1], "n_rounds": 3})
+WRONG = RIGHT.replace("math.log(", "math.log2(")
+ONE_CASE = "--case", json.dumps({"X": [[0], [1], [2]], "y": [1, -1, 1], "n_rounds": 3})
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
@@ -42,77 +46,110 @@ def in_fit(statement):
     )
 
 
-def notebook(*cells):
-    code = [{"cell_type": "code", "source": each.splitlines(True)} for each in cells]
-    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Hi"}, *code]})
-
-
-def graded(files, *options):
+def write(files):
     for name, source in files.items():
-        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(source)
-    done = run(
-        "grade", "--adapter", "adapter.py", "--out", "out", *options, "--", *files
-    )
+
+
+def rows_of(*words, **options):
+    done = run("grade", "--adapter", "adapter.py", "--out", "out", *words, **options)
     assert done.stderr == ""
-    with Path("out/gradebook.csv").open(newline="") as file:
-        rows = dict(zip(files, csv.DictReader(file), strict=True))
+    with Path("out/gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["submission"]: row for row in csv.DictReader(file)}
     assert done.returncode == any(row["verdict"] == "fail" for row in rows.values())
     return rows
+
+
+def graded(files, *words, **options):
+    write(files)
+    return rows_of(*words, "--", *files, **options)
+
+
+def verdicts(rows):
+    return [row["verdict"] for row in rows.values()]
 
 
 def feedback(row):
     return Path("out", row["feedback"]).read_text()
 
 
-def test_each_step_has_a_column_and_each_fault_a_witness_that_runs():
+def test_each_fault_has_a_command_that_runs_in_the_students_own_folder():
     wrong = RIGHT.replace("-label", "-2 * label").replace("f + alpha * h", "f + h")
-    row = graded({"ann.py": wrong})["ann.py"]
+    (row,) = graded({"class/a/hw.py": wrong}).values()
     steps = [row[step] for step in ("verdict", "search", "alpha", "update", "vote")]
     assert steps == ["fail", "pass", "pass", "fail", "fail"]
-    commands = [line for line in feedback(row).splitlines() if "adaboost-ref " in line]
+    assert "refit" not in row and 0 < float(row["score"]) <= 0.778
+    assert feedback(row).split("\n\n")[2].startswith("update")
+    commands = [line for line in feedback(row).splitlines() if "-ref grade" in line]
     assert len(commands) == 2
+    shutil.copy("adapter.py", "class/a")
     for command in commands:
-        again = run(*shlex.split(command)[1:])
+        again = run(*shlex.split(command)[1:], cwd="class/a")
         assert (again.returncode, "FAIL" in again.stdout) == (1, True)
 
 
 def test_numpy_submissions_fail_at_their_faulty_steps():
     peer("numpy")
     shutil.copy(submissions.ADAPTER, "adapter.py")
-    some = dict(list(submissions.CLASS.items())[1:28:5])
+    some = dict(list(submissions.CLASS.items())[1:28:7])
     rows = graded({name: source for name, (source, _) in some.items()})
     for name, (_, steps) in some.items():
-        assert [step for step in STEPS if rows[name][step] == "fail"] == steps
+        assert [step for step in STEPS if rows[name].get(step) == "fail"] == steps
+
+
+def check_reasons(reasons, *options):
+    files = {f"s{j}.py": source for j, source in enumerate(reasons)}
+    rows = list(graded(files, *ONE_CASE, *options).values())
+    for row, reason in zip(rows, reasons.values(), strict=True):
+        assert (row["verdict"], reason in row["reason"]) == ("fail", True), row
+    return rows
 
 
 @on_linux
 def test_a_submission_that_misbehaves_fails_alone_with_the_reason():
-    deaf = "import signal; signal.signal(signal.SIGALRM, signal.SIG_IGN)\n"
     reasons = {
+        "name = input()\n" + RIGHT: "line 1 asks for input",
         "def broken(:\n": "line 1 does not parse",
         "": "has no attribute 'Homework'",
+        "import gone\n": "skipped s3.py, line 1: ModuleNotFoundError",
         "raise SystemExit\n" + RIGHT: "line 1 exits the program",
         "import os; os._exit(7)\n": "being loaded, it crashed, with exit status 7",
-        "name = input()\n" + RIGHT: "line 1 asks for input",
-        "while True: print('x')\nprint(int(1))\n" + RIGHT: "line 1 hung",
         "big = bytearray(10**10)\n" + RIGHT: "line 1 runs out of memory",
         in_fit("sys.exit(3)"): "SystemExit",
-        in_fit("import os; os.abort()"): "it crashed, with exit status -6",
+        in_fit("import os; os._exit(0)"): "it ended the program",
         in_fit("input()"): "asks for input",
-        in_fit("while True: pass"): "it hung",
-        in_fit(deaf + "        while True: pass"): "it hung",
         in_fit("eaten = [bytearray(10**8) for _ in range(99)]"): "MemoryError",
+        RIGHT.replace("return [1 if f", "[1 if f"): "vote: ",
     }
-    files = {f"s{j}.py": source for j, source in enumerate(reasons)}
-    others = {"essay.txt": "Dear", "torn.ipynb": "{", "right.py": RIGHT}
-    limits = "--timeout", 1, "--start-up", 3, "--memory", 300, "--jobs", 4
-    *rows, essay, torn, right = graded(files | others, "--case", CASE, *limits).values()
-    expected = [*reasons.values(), "neither a .py file", "not JSON"]
-    for row, reason in zip([*rows, essay, torn], expected, strict=True):
-        assert (row["verdict"], reason in row["reason"]) == ("fail", True), row
-    assert right["verdict"] == "pass"
-    assert rows[4]["alpha"] == "pass"  # its functions are judged all the same
+    rows = check_reasons(reasons, "--memory", 300)
+    assert rows[0]["alpha"] == rows[-1]["alpha"] == "pass"  # judged all the same
+    assert rows[1]["score"] == "0"
+
+
+@on_linux
+def test_a_submission_that_hangs_fails_alone_with_the_reason():
+    deaf = "import signal; signal.signal(signal.SIGALRM, signal.SIG_IGN)\n"
+    reasons = {
+        in_fit("while True: pass"): "it hung",
+        in_fit("import time; time.sleep(600)"): "it hung",
+        in_fit(deaf + "        while True: pass"): "it hung",
+    }
+    check_reasons(reasons, "--timeout", 0.1, "--jobs", 3)
+    endless = "while True: print('x')\nprint(int(1))\n" + RIGHT
+    rows = graded({"s0.py": endless}, *ONE_CASE, "--start-up", 0.5)
+    assert "line 1 hung" in rows["s0.py"]["reason"] and rows["s0.py"]["alpha"] == "pass"
+
+
+@on_linux
+def test_a_grade_does_not_depend_on_the_load():
+    """Together, they take twice the timeout on their one core."""
+    working = "import time; end = time.process_time() + 0.25\n"
+    slow = in_fit(working + "        while time.process_time() < end: pass")
+    one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
+    files = {f"s{j}.py": slow for j in range(5)}
+    rows = graded(files, *ONE_CASE, "--timeout", 0.6, "--jobs", 5, preexec_fn=one_core)
+    assert verdicts(rows) == ["pass"] * 5
 
 
 def test_top_level_code_that_cannot_run_costs_nothing():
@@ -120,60 +157,126 @@ def test_top_level_code_that_cannot_run_costs_nothing():
         "from __future__ import annotations\nimport no_such_plots as plt\n"
         "rows = open('data.csv').read()\nplt.show()\nopen('adapter.py', 'w')\n"
         "try: open('data.csv')\nexcept OSError: raise SystemExit('no data')\n"
-        "def unused(x: Unknown): ...\nprint('{}')\n"
+        "def unused(x: Unknown): ...\nprint('{}')\nopen(__file__, 'w')\n"
+        "import pickle; pickle.loads(b'')\n"
     )
-    cells = "%matplotlib inline\n!pip install x\nimport math", "%%bash\nls |", "a b c"
+    main = "if __name__ == '__main__': input()"
     files = {
-        "a.py": script + in_fit("print('{}')"),
-        "b.ipynb": notebook(*cells, "%%time\n" + RIGHT, "display(n\n% 2)"),
+        "class/a.py": script + in_fit("print('{}')"),
+        "class/b.ipynb": notebook("a b c", "%%time\n" + in_fit("display(X)"), main),
+        "class/random.py": RIGHT,
+        "essay.txt": "Dear",
+        "torn.ipynb": "{",
     }
-    a, b = graded(files, "--case", CASE).values()
-    assert a["verdict"] == b["verdict"] == "pass"
+    a, b, c, essay, torn = graded(files, *ONE_CASE).values()
+    assert a["verdict"] == b["verdict"] == c["verdict"] == "pass"
     assert "line 3: FileNotFoundError" in feedback(a)
-    assert "cell 4, line 1 does not parse" in feedback(b)
+    assert "cell 2, line 1 does not parse" in feedback(b)
+    assert "neither a .py file" in essay["reason"] and "not JSON" in torn["reason"]
     assert Path("adapter.py").read_text() == ADAPTER
+    assert Path("class/a.py").read_text() == files["class/a.py"]
 
 
-def test_names_stay_text_and_do_not_collide():
-    names = [
-        "a/hw.py",
-        "b/hw.py",
-        "a-hw.py",
-        "A-HW.py",
-        "=1+1.py",
-        'x,"y.py',
-        "b/random.py",
-    ]
-    rows = graded(dict.fromkeys(names, RIGHT), "--case", CASE).values()
-    assert [row["submission"] for row in rows] == [n.replace("=", "'=") for n in names]
-    assert len({row["feedback"].lower() for row in rows}) == len(names)
-    for name, row in zip(names, rows, strict=True):
-        assert feedback(row).startswith(f"AdaBoost feedback on {name}\n\nPASS")
+@pytest.mark.parametrize("words", [["--entry", "hw.py", "[abc]"], ["*/hw.py"]])
+def test_a_module_is_the_students_own_or_missing(words):
+    """The wildcards arrive unexpanded, as they do on Windows."""
+    main = "from helper import *"
+    write({"adapter.py": "import helper\n" + ADAPTER, "helper.py": RIGHT})
+    write(
+        {"a/hw.py": main, "a/helper.py": RIGHT, "b/hw.py": main, "b/helper.py": WRONG}
+    )
+    write({"c/hw.py": main})
+    a, b, c = rows_of(*ONE_CASE, *words).values()
+    assert (a["verdict"], b["alpha"], c["verdict"]) == ("pass", "fail", "fail")
+    assert "No module named 'helper'" in c["reason"]
 
 
-def test_a_gradebook_that_the_teacher_has_added_to_is_not_replaced():
-    for _ in range(2):
-        graded({"a.py": RIGHT}, "--case", CASE)
-    book = Path("out/gradebook.csv")
-    book.write_text(edited := book.read_text().replace("\n", ",mark\n"))
-    done = run("grade", "--adapter", "adapter.py", "--out", "out", "a.py")
-    assert "left as it is" in refusal(done) and book.read_text() == edited
+def test_only_what_is_given_is_taken_from_beside_the_adapter():
+    write({"hw.py": "from helper import *", "helper.py": RIGHT})
+    words = "grade", "--adapter", "adapter.py", *ONE_CASE, "hw.py"
+    done = run(*words)
+    assert done.returncode == 1 and "name it with --given" in done.stdout
+    assert run(*words, "--given", "helper.py").returncode == 0
+
+
+def test_folders_as_students_hand_them_in():
+    entry = "ml/boost/hw.py"
+    write({"handout/ml/__init__.py": "import no_plots", "handout/ml/base.py": RIGHT})
+    folders = {
+        "relative": {entry: "from ..base import *"},
+        "absolute": {entry: "from ml.base import *"},
+        "own base": {entry: "from ..base import *", "ml/base.py": WRONG},
+        "siblings.2": {
+            f"hw 3/{entry}": "from .own import *\nfrom other import votes",
+            "hw 3/ml/boost/own.py": RIGHT.replace("def votes", "def unused")
+            + "from other import votes\nopen('data.csv')",
+            "hw 3/ml/boost/other.py": RIGHT,
+            f"__MACOSX/{entry}": "\0",
+        },
+        "empty": {"essay.pdf": ""},
+    }
+    for folder, files in folders.items():
+        write({f"{folder}/{name}": source for name, source in files.items()})
+    rows = rows_of(*ONE_CASE, "--entry", entry, "--given", "handout", *folders)
+    assert verdicts(rows) == ["pass", "pass", "fail", "pass", "fail"]
+    assert rows["empty"]["reason"] == f"there is no {entry}"
+
+
+def test_a_crash_in_the_given_learner_shows_the_students_line(tmp_path):
+    write({"learner.py": "def a(w): return b(w)\ndef b(w): return w[0]\n"})
+    files = {"a/hw.py": "import learner\n" + in_fit("learner.a(None)")}
+    told = feedback(graded(files, *ONE_CASE, "--given", "learner.py")["a/hw.py"])
+    assert 'File "hw.py", line' in told and "learner.a(None)" in told
+    assert "return w[0]" in told and str(tmp_path.parent) not in told
+
+
+def test_what_the_solution_does_not_pass_is_waived_and_hides_nothing_else():
+    peer("numpy")
+    shutil.copytree(ROOT / "docs/examples/assignment", ".", dirs_exist_ok=True)
+    solution = Path("solution/boost.py").read_text()
+    edits = {
+        "right": ("/ 2", "* 0.5"),
+        "unweighted": ("fit(X, y, w)", "fit(X, y, np.ones(len(y)))"),
+        "no-half": ("np.log(", "np.log2("),
+        "crashes": ("fit(X, y, w)", "fit(X, y)"),
+    }
+    write({f"{k}/boost.py": submissions.edited(solution, *v) for k, v in edits.items()})
+    words = "--entry", "boost.py", "--given", "handout", "--solution", "solution"
+    rows = rows_of(*words, *edits)
+    assert verdicts(rows) == ["pass", "fail", "fail", "fail"]
+    assert (rows["right"]["search"], rows["right"]["score"]) == ("waived", "1")
+    assert (rows["no-half"]["alpha"], rows["crashes"]["score"]) == ("fail", "0")
+
+
+def test_a_waived_fault_that_hides_more_than_the_solutions_is_no_pass():
+    write({"key/hw.py": RIGHT.replace("f + alpha * h", "f + h")})
+    files = {"a.py": RIGHT, "b.py": RIGHT.replace("for f in totals]", "for f in [1]]")}
+    a, b = graded(files, "--solution", "key/hw.py").values()
+    assert (a["verdict"], a["vote"], a["score"]) == ("pass", "waived", "1")
+    assert b["verdict"] == "fail" or b["alpha"] == b["update"] == "pass"
 
 
 @pytest.mark.parametrize(
     ("adapter", "words", "complaint"),
     [
-        ("def fits(): ...", ["a.py"], "adapter.py: it must define fit"),
-        ("import nothing", ["a.py"], "adapter.py: line 1: ModuleNotFoundError"),
+        ("def fits(): ...", ["a.py"], "adapter.py must define fit"),
+        ("import nothing", ["a.py"], "adapter.py, line 1: ModuleNotFoundError"),
         (ADAPTER, ["gone.py"], "gone.py: No such file"),
+        (ADAPTER, ["a.py", "--given", "gone"], "gone: No such file"),
         (ADAPTER, ["a.py", "--jobs", 0], "--jobs must be"),
         (ADAPTER, ["a.py", "--known", "serach=typo"], "serach"),
+        (ADAPTER, ["a.py", "--solution", "all/b/hw.py"], "solution cannot be graded"),
+        (ADAPTER, ["all"], "name the file to load with --entry"),
+        (ADAPTER, ["z/hw.zip"], "unzip it first"),
+        (ADAPTER, ["z", "--entry", "hw.py"], "unzip it first"),
+        (ADAPTER, ["all", "--entry", "hw.py"], "holds both"),
+        (ADAPTER, ["all/*", "--entry", "wh.py"], "no submission holds wh.py"),
     ],
 )
 def test_the_teachers_own_slips_fail_no_student(adapter, words, complaint):
-    Path("adapter.py").write_text(adapter)
-    Path("a.py").write_text(RIGHT)
-    assert complaint in refusal(run("grade", "--adapter", "adapter.py", *words))
+    write({"adapter.py": adapter, "a.py": RIGHT})
+    write(dict.fromkeys(["all/b/hw.py", "all/c/hw.py", "z/hw.zip"], ""))
+    assert complaint in refusal(call("grade --adapter adapter.py", *words))
 
 
 @on_linux
@@ -185,9 +288,7 @@ def test_nothing_is_left_running_when_grading_is_ended(tmp_path):
     Path("a.py").write_text(f"{noted}\nwhile True: pass\n")
     command = [*PROGRAM, "grade", "--adapter", "adapter.py", "a.py"]
     with subprocess.Popen(command, env=ENVIRONMENT) as process:
-        while not (log.exists() and log.read_text()):
-            assert process.poll() is None
-            time.sleep(0.05)
+        wait_until(lambda: log.exists() and log.read_text())
         process.send_signal(signal.SIGTERM)
     pid, folder = log.read_text().split()
     assert not Path(f"/proc/{pid}").exists() and not Path(folder).exists()

@@ -6,14 +6,22 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
+from textwrap import indent
 
 import pytest
 
 from adaboost_ref.cli import main
 from tests.oracle import subjects
-from tests.support import ENVIRONMENT, PROGRAM, ROOT, absent, refusal, run
+from tests.support import (
+    ENVIRONMENT,
+    PROGRAM,
+    ROOT,
+    absent,
+    is_alive,
+    refusal,
+    run,
+    wait_until,
+)
 
 PRELUDE = f"""
 import json, os, runpy, sys, time
@@ -22,6 +30,7 @@ def answer(text):
     print(json.dumps(Plain().reply(**json.loads(text))))
 """
 ONE_CASE = "--case", '{"X": [[0], [1], [2]], "y": [1, -1, 1], "n_rounds": 2}'
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
 @pytest.fixture
@@ -64,6 +73,7 @@ def test_a_second_fit_is_reproduced_by_two_cases(judged):
     [
         ("sys.exit(3)", "crash"),
         ("sys.stdin.readline() and time.sleep(600)", "hang"),
+        ("while sys.stdin.readline():\n    while True: pass", "hang"),
         ("pass", "crash"),
         ("print('Training...')", "output"),
         ("sys.stdout.buffer.write(b'\\xff\\n')", "output"),
@@ -74,24 +84,48 @@ def test_a_second_fit_is_reproduced_by_two_cases(judged):
 )
 def test_misbehaviour_is_named_with_its_case_and_stderr(judged, source, kind):
     said = "import sys, time\nprint('my last words', file=sys.stderr, flush=True)\n"
-    timeout = 0.5 if kind == "hang" else 30
+    timeout = 0.2 if kind == "hang" else 30
     (finding,) = judged("--timeout", timeout, *python(source, said))["findings"]
     assert (finding["step"], finding["kind"]) == ("search", kind)
-    assert "words" in finding["output"]
-    assert kind != "hang" or "--timeout" in finding["message"]
+    if kind == "hang":
+        assert "--timeout" in finding["message"]
+    else:
+        assert "words" in finding["output"]
 
 
+def working_for(seconds):
+    """Processor time, which is the same however busy the machine is."""
+    end = f"end = time.process_time() + {seconds}\n"
+    return end + "while time.process_time() < end: pass\n"
+
+
+@on_linux
 def test_start_up_has_its_own_allowance(judged):
-    slow = python("time.sleep(2)\nfor text in sys.stdin: answer(text)")
-    assert judged("--timeout", 0.5, *ONE_CASE, *slow)["verdict"] == "pass"
-    report = judged("--timeout", 0.3, "--start-up", 0.3, *ONE_CASE, *slow)
+    slow = python(working_for(0.6) + "for text in sys.stdin: answer(text)")
+    assert judged("--timeout", 0.3, *ONE_CASE, *slow)["verdict"] == "pass"
+    endless = python("while True: pass")
+    report = judged("--timeout", 0.1, "--start-up", 0.1, *ONE_CASE, *endless)
     assert "--start-up" in report["findings"][0]["message"]
 
 
+@on_linux
 def test_a_slow_program_that_keeps_its_replies_back_has_not_hung(judged):
-    cases = "--case", f"[{', '.join([ONE_CASE[1]] * 5)}]"
-    slow = python("for text in sys.stdin: time.sleep(0.4); answer(text)")
-    assert judged("--timeout", 1.8, *cases, *slow)["verdict"] == "pass"
+    cases = "--case", f"[{', '.join([ONE_CASE[1]] * 6)}]"
+    each = indent(working_for(0.15) + "replies.append(text)\n", "    ")
+    source = f"replies = []\nfor text in sys.stdin:\n{each}[*map(answer, replies)]"
+    assert judged("--timeout", 0.6, *cases, *python(source))["verdict"] == "pass"
+
+
+def test_a_program_that_hangs_once_gets_a_second_try(judged, tmp_path):
+    flag = f"pathlib.Path({str(tmp_path / 'tried')!r})"
+    source = f"""import pathlib
+for text in sys.stdin:
+    if not {flag}.exists():
+        {flag}.touch()
+        while True: pass
+    answer(text)
+"""
+    assert judged("--timeout", 0.7, *ONE_CASE, *python(source))["verdict"] == "pass"
 
 
 def test_a_program_that_takes_only_one_case(judged):
@@ -130,20 +164,13 @@ def test_the_adapter_in_c(judged, tmp_path, long_run, small_cases):
     )
 
 
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@on_linux
 @pytest.mark.parametrize("ending", ["timeout", "SIGTERM", "SIGHUP"])
 def test_nothing_is_left_behind(tmp_path, ending):
     log, scratch = tmp_path / "pids", tmp_path / "scratch"
     scratch.mkdir()
     script = f"sleep 600 & echo $$ $! >> {shlex.quote(str(log))}; wait"
-    wait = "0.3" if ending == "timeout" else "60"
+    wait = "0.2" if ending == "timeout" else "60"
     words = [
         *PROGRAM,
         "test",
@@ -158,15 +185,12 @@ def test_nothing_is_left_behind(tmp_path, ending):
     ]
     environment = ENVIRONMENT | {"TMPDIR": str(scratch)}
     with subprocess.Popen(words, env=environment, stdout=subprocess.DEVNULL) as oracle:
-        while ending != "timeout" and oracle.poll() is None:
-            time.sleep(0.1)
-            if log.exists() and log.read_text():
-                time.sleep(0.1)
-                oracle.send_signal(getattr(signal, ending))
-                break
+        if ending != "timeout":
+            wait_until(lambda: log.exists() and log.read_text())
+            oracle.send_signal(getattr(signal, ending))
     pids = log.read_text().split()
-    time.sleep(0.2)
-    assert pids and not any(map(is_alive, pids)) and not any(scratch.iterdir())
+    wait_until(lambda: not any(map(is_alive, pids)))
+    assert pids and not any(scratch.iterdir())
 
 
 def test_a_program_that_cannot_start_is_bad_usage():

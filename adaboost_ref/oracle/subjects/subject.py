@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 Question = Mapping[str, object]  # a case, as JSON would hold it
+TroubleKind = Literal["refusal", "crash", "hang", "output"]
 
 
 class Trouble(NamedTuple):
     """How a subject failed to reply."""
 
-    kind: Literal["refusal", "crash", "hang", "output"]
+    kind: TroubleKind
     message: str
     output: str = ""  # the end of its traceback, or of its stderr
 

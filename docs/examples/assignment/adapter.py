@@ -1,4 +1,4 @@
-"""Calls a submission of template.py, and reports its rounds to the oracle."""
+"""Runs one student's boost.py on one case, and reports its rounds to the oracle."""
 
 import numpy as np
 
@@ -6,5 +6,5 @@ import numpy as np
 def fit(submission, X, y, n_rounds):
     X, y = np.array(X, dtype=float), np.array(y)
     model = submission.train(X, y, n_rounds)
-    rounds = [{"alpha": a, "votes": submission.stump_votes(h, X)} for a, h in model]
+    rounds = [{"alpha": alpha, "votes": stump.predict(X)} for alpha, stump in model]
     return {"rounds": rounds, "predictions": submission.predict(model, X)}

@@ -1,12 +1,7 @@
-"""Assignment: AdaBoost with decision stumps. Fill in the three functions.
+"""Assignment: AdaBoost on the stump of stump.py. Fill in the two functions.
 
 X is a NumPy array with one row for each example, and y holds -1 and +1.
 """
-
-
-def stump_votes(stump, X):
-    """-1 or +1 for each row. A stump may be anything that you like."""
-    raise NotImplementedError
 
 
 def train(X, y, n_rounds):

@@ -1,0 +1,124 @@
+"""The teacher's work is never lost."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from adaboost_ref.grading.gradebook import Gradebook
+from adaboost_ref.grading.rubric import Grade
+from adaboost_ref.oracle import Finding
+
+BOOK = Path("out/gradebook.csv")
+
+
+@pytest.fixture(autouse=True)
+def classroom(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("out").mkdir()
+
+
+def grade_of(name, vote="pass"):
+    findings = [Finding("vote", "crash", "a; =b")] if vote == "fail" else []
+    return Grade(name, {"alpha": "pass", "vote": vote}, findings, [], [])
+
+
+def enter(*names, vote="pass"):
+    Gradebook(BOOK.parent, names).write([grade_of(name, vote) for name in names])
+
+
+def rows():
+    with BOOK.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_new_gradebook_opens_in_excel():
+    enter("zoë.py", vote="fail")
+    assert BOOK.read_bytes().decode() == (
+        "\ufeffsubmission,verdict,alpha,vote,score,reason,feedback\n"
+        'zoë.py,fail,pass,fail,0.5,"vote: a; =b",zoë.txt\n'
+    )
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_only_our_cells_in_the_graded_rows_change(separator, mark, newline):
+    def saved(*lines):
+        return "".join(line + newline for line in lines).replace("|", separator)
+
+    above = (
+        "Autumn term",
+        "",
+        "mark|submission|verdict|alpha|vote|score|reason|feedback",
+    )
+    below = '"late\nby a day"|b.py|fail|x|y|=1+1||', "||||", "=SUM(A4:A5)|Total"
+    before = saved(*above, "007|./a.py|pass|pass|pass|100%||a.txt|unheaded", *below)
+    BOOK.write_bytes((mark + before).encode())
+    enter("a.py", "c.py", vote="fail")
+    cells = f'fail|pass|fail|0{"," if separator == ";" else "."}5|"vote: a; =b"'
+    cells = cells.replace("0,5", '"0,5"')
+    assert BOOK.read_bytes().decode() == "\ufeff" + saved(
+        *above[:2],
+        above[2] + "|",
+        f"007|a.py|{cells}|a.txt|unheaded",
+        *below,
+        f"|c.py|{cells}|c.txt|",
+    )
+
+
+def test_a_late_submission_leaves_the_class_and_its_feedback():
+    enter("a/hw.py", "b-hw.py")
+    enter("b/hw.py", vote="fail")
+    enter(str(Path("a/hw.py").absolute()))
+    assert [row["verdict"] for row in rows()] == ["pass", "pass", "fail"]
+    titles = [Path("out", row["feedback"]).read_text().split()[3] for row in rows()]
+    assert titles == ["a/hw.py", "b-hw.py", "b/hw.py"]
+
+
+def test_an_edit_made_while_grading_runs_is_kept():
+    book = Gradebook(BOOK.parent, ["a.py"])
+    BOOK.write_text("submission,verdict,mark\na.py,,9\n")
+    book.write([grade_of("a.py")])
+    assert [(row["mark"], row["score"]) for row in rows()] == [("9", "1")]
+
+
+def test_a_step_that_is_no_longer_asked_is_not_left_standing():
+    BOOK.write_text("submission,verdict,refit\na.py,fail,fail\nb.py,fail,fail\n")
+    enter("a.py")
+    assert [row["refit"] for row in rows()] == ["", "fail"]
+
+
+def test_names_stay_text_and_do_not_collide():
+    names = ["a/hw.py", "a-hw.py", "A-HW.py", "=1+1.py", 'x,"y.py', "007", "a\nb.py"]
+    for _ in range(2):
+        enter(*names)
+    shown = [*names[:3], "'=1+1.py", names[4], "007/", r"a\nb.py"]
+    assert [row["submission"] for row in rows()] == shown
+    assert len({row["feedback"].lower() for row in rows()}) == len(names)
+    assert len(list(BOOK.parent.glob("*.txt"))) == len(names)
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (b"name,mark\na,1\n", "not a CSV table with the columns"),
+        (b'submission,verdict\n"a.py,pass\nb.py,fail\n', "not a CSV table"),
+        (b"submission,verdict,note\nb.py,pass,caf\xe9\n", "line 2 is not UTF-8"),
+        (b"submission,verdict,score,score\n", "two columns are headed score"),
+        (b"submission,verdict,score\na.py,pass,17\n", "'17', the score of a.py"),
+        (b"submission,verdict,feedback\na.py,pass,Good\n", "'Good', the feedback"),
+    ],
+)
+def test_what_cannot_be_kept_is_refused_before_the_work(content, complaint):
+    BOOK.write_bytes(content)
+    with pytest.raises(ValueError, match=complaint):
+        Gradebook(BOOK.parent, ["a.py"])
+    assert BOOK.read_bytes() == content
+
+
+def test_feedback_that_the_teacher_has_added_to_is_not_replaced():
+    enter("a.py")
+    with Path("out/a.txt").open("a") as file:
+        file.write("See me.\n")
+    with pytest.raises(ValueError, match="left as it is"):
+        Gradebook(BOOK.parent, ["a.py"])
