@@ -19,7 +19,7 @@ from adaboost_ref.oracle.subjects import Trouble
 from adaboost_ref.oracle.subjects.clock import check_seconds, time_allowed
 from adaboost_ref.oracle.subjects.process import Process
 from adaboost_ref.oracle.subjects.program import as_options, command_line
-from adaboost_ref.oracle.subjects.subject import Question, TroubleKind, hang
+from adaboost_ref.oracle.subjects.subject import Question, TroubleKind
 
 # The package may be running from a clone, so the host is told where it is.
 _HOST = (
@@ -34,6 +34,7 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",  # a set has the same order each time
 }
 _KINDS: Mapping[str, TroubleKind] = {kind: kind for kind in get_args(TroubleKind)}
+_ENDED = Trouble("crash", "it ended the program")
 _MEGABYTES = 100, 10**7  # the least and the most
 # The host tries twice, and reports a hang itself. It is ended only if it cannot.
 _TRIES, _SECONDS_TO_SPARE = 2, 3.0
@@ -103,7 +104,8 @@ class Submission:
         # Its imports may take as long again as the rest of its top-level code.
         greeting = self._ask(host, setup, 2 * assignment.start_up)
         if isinstance(greeting, Trouble):
-            raise Unloadable(f"while it was being loaded, {greeting.message}")
+            message = _for_student(greeting, assignment.start_up).message
+            raise Unloadable(f"while it was being loaded, {message}")
         if "unloadable" in greeting:
             raise Unloadable(self._local(greeting["unloadable"]))
         self.faults = list(dict.fromkeys(map(self._local, greeting.items("faults"))))
@@ -132,11 +134,11 @@ class Submission:
     def _answer(self, case: Question) -> object | Trouble:
         seconds = time_allowed(case, self._assignment.timeout)
         heard = self._ask(self._host or self.start(), case, seconds)
-        if isinstance(heard, Trouble):
-            return heard
-        if "trouble" in heard:
+        if isinstance(heard, Fields) and "trouble" in heard:
             kind, message, output = map(self._local, heard.items("trouble"))
-            return Trouble(_KINDS[kind], message, output)
+            heard = Trouble(_KINDS[kind], message, output)
+        if isinstance(heard, Trouble):
+            return _for_student(heard, seconds)
         reply = heard["reply"]
         # The oracle would take a `predict` that returns nothing for one not asked for.
         if isinstance(reply, dict) and reply.get("predictions", []) is None:
@@ -149,9 +151,7 @@ class Submission:
         if isinstance(line, bytes) and line.endswith(b"\n"):
             return Fields(json.loads(line))
         self.close()
-        if isinstance(line, bytes):
-            return Trouble("crash", "it ended the program")
-        return hang(seconds, "timeout") if line.kind == "hang" else line
+        return line if isinstance(line, Trouble) else _ENDED
 
     def _local(self, text: object) -> str:
         """Without the folders of this machine, which mean nothing to a student."""
@@ -168,3 +168,9 @@ class Submission:
     def close(self) -> None:
         self._running.close()
         self._host = None
+
+
+def _for_student(trouble: Trouble, seconds: float) -> Trouble:
+    """A student cannot ask for a longer timeout."""
+    overrun = trouble._replace(message=f"it hung, or ran for over {seconds:g} s")
+    return overrun if trouble.kind == "hang" else trouble

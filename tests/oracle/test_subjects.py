@@ -60,7 +60,7 @@ def test_a_second_try_gets_the_case_as_it_was():
     def fit(X, y, n_rounds):
         return [y.pop(), *tries.pop(0)()]
 
-    assert answer(fit, timeout=0.2) == [1]
+    assert answer(fit, timeout=0.5) == [1]
 
 
 @with_alarms

@@ -24,6 +24,9 @@ Result = TypeVar("Result")
 _SCALARS = {int, float, str, bool, type(None)}
 _ARRAYS = ("X", "y", "sample_weight", "unseen")
 _MOST_FRAMES = 4
+# The least share of the time that a second try gets. A one-off cost is over by then,
+# and an endless loop is not worth the whole time again.
+_SECOND_TRY = 0.2
 _LIBRARIES = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
 
 
@@ -95,12 +98,15 @@ def _plain(value: object) -> object:
 
 def guarded(call: Callable[[], Result], seconds: float) -> Result | Trouble:
     """The call's result, or how it failed. It has hung only if it does so twice."""
-    first = attempt(call, seconds)
-    has_hung = isinstance(first, Trouble) and first.kind == "hang"
-    return attempt(call, seconds) if has_hung else first
+    began, first = time.process_time(), _attempt(call, seconds)
+    if not (isinstance(first, Trouble) and first.kind == "hang"):
+        return first
+    unused = max(seconds - (time.process_time() - began), _SECOND_TRY * seconds)
+    second = _attempt(call, unused)
+    return first if isinstance(second, Trouble) and second.kind == "hang" else second
 
 
-def attempt(call: Callable[[], Result], seconds: float) -> Result | Trouble:
+def _attempt(call: Callable[[], Result], seconds: float) -> Result | Trouble:
     try:
         with _interrupted_after(seconds):
             return call()
