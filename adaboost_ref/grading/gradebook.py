@@ -33,7 +33,7 @@ _LONGEST_STEM = 60
 # What grading itself can have put in a column. Anything else is the teacher's.
 _OUR_CELLS = dict.fromkeys(["verdict", *STEPS], "|".join(get_args(Mark))) | {
     "score": r"0([.,]\d+)?|1([.,]0+)?|[\d.,]+ ?%",
-    "reason": "(?s).*",
+    "reason": ".*",
     "feedback": r".*\.txt",
 }
 
@@ -52,11 +52,12 @@ class Gradebook:
 
     def write(self, grades: Sequence[Grade]) -> None:
         sheet = self._read([grade.name for grade in grades])  # it may have been edited
+        steps = [s for s in STEPS if any(s in grade.marks for grade in grades)]
         for grade in grades:
             path = self._feedback[grade.name]
             write_text(path, feedback(grade, _short(grade.name)), _FEEDBACK)
             cells = {_KEY: _key(grade.name), "verdict": grade.verdict}
-            cells.update(grade.marks.items())
+            cells |= {step: grade.marks.get(step, "") for step in steps}
             cells["score"] = f"{grade.score:.3g}".replace(".", sheet.decimal_mark)
             cells |= {"reason": grade.reason(), "feedback": path.name}
             sheet.update(grade.name, {k: _as_text(v) for k, v in cells.items()})
@@ -78,13 +79,17 @@ class _Sheet:
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._separator, self._rows, self._header = _parsed(text or f"{_KEY},verdict")
         for column in _KEY, *_OUR_CELLS:
-            if self._header.count(column) > 1:
+            if self._columns.count(column) > 1:
                 raise ValueError(f"two columns are headed {column}; rename your own")
         self._rows_of: dict[str, list[list[str]]] = {}
         for row in self._rows[self._rows.index(self._header) + 1 :]:
-            name = dict(zip(self._header, row, strict=False)).get(_KEY, "")
+            name = dict(zip(self._columns, row, strict=False)).get(_KEY, "")
             if name.strip():
-                self._rows_of.setdefault(_identity(name), []).append(row)
+                self._rows_of.setdefault(_identity(name.strip()), []).append(row)
+
+    @property
+    def _columns(self) -> list[str]:
+        return _as_named_here(self._header)
 
     @property
     def decimal_mark(self) -> str:
@@ -92,8 +97,9 @@ class _Sheet:
 
     def check_row(self, name: str) -> None:
         for row in self._rows_of.get(_identity(name), []):
-            for column, cell in zip(self._header, row, strict=False):
-                if cell and not re.fullmatch(_OUR_CELLS.get(column, "(?s).*"), cell):
+            for column, cell in zip(self._columns, row, strict=False):
+                ours = _OUR_CELLS.get(column)
+                if ours and not re.fullmatch(f"({ours})?", cell.strip(), re.DOTALL):
                     raise ValueError(
                         f"grading would replace {cell!r}, the {column} of {name}; "
                         "move it to a column with a name of your own"
@@ -102,12 +108,12 @@ class _Sheet:
     def update(self, name: str, cells: Mapping[str, str]) -> None:
         # A column of the teacher's may have no heading.
         self._header += [""] * (max(map(len, self._rows)) - len(self._header))
-        self._header += [column for column in cells if column not in self._header]
+        self._header += [column for column in cells if column not in self._columns]
         if _identity(name) not in self._rows_of:
             self._rows.append([])
         for row in self._rows_of.setdefault(_identity(name), self._rows[-1:]):
             row += [""] * (len(self._header) - len(row))
-            for j, column in enumerate(self._header):
+            for j, column in enumerate(self._columns):
                 if column in cells or column in _OUR_CELLS:
                     row[j] = cells.get(column, "")
 
@@ -125,12 +131,17 @@ def _parsed(text: str) -> tuple[str, list[list[str]], list[str]]:
         except csv.Error:
             continue
         for row in rows:
-            if _KEY in row and "verdict" in row:
+            if {_KEY, "verdict"} <= {*_as_named_here(row)}:
                 return separator, rows, row
     raise ValueError(
         f"it is not a CSV table with the columns {_KEY} and verdict, so it is left as "
         "it is; mend it, or name another folder"
     )
+
+
+def _as_named_here(header: list[str]) -> list[str]:
+    """If the teacher has left our headings alone, a `Score` is the teacher's own."""
+    return header if _KEY in header else [each.strip().lower() for each in header]
 
 
 def _quoted(cell: str) -> str:

@@ -76,6 +76,13 @@ class Rubric:
         ):
             findings += report.waived  # they hide more than the solution's do
         marks = self._marks(report, findings)
+        is_any_learner = self.declared.criterion == "any" or self.declared.resamples
+        asked = {"search": not is_any_learner, "vote": submission.reports_the_vote}
+        marks = {
+            step: mark
+            for step, mark in marks.items()
+            if mark != "not checked" or asked.get(step, True)
+        }
         return Grade(work.name, marks, findings, submission.faults, submission.skipped)
 
     def _marks(self, report: Report, findings: Sequence[Finding]) -> dict[Step, Mark]:

@@ -79,6 +79,7 @@ class Submission:
         self._folder = Path()
         self.faults: Sequence[str] = ()
         self.skipped: Sequence[str] = ()
+        self.reports_the_vote = True  # unless the adapter leaves it out
 
     def start(self) -> Process:
         """On copies, so that the files it writes land on nobody's."""
@@ -140,9 +141,11 @@ class Submission:
         if isinstance(heard, Trouble):
             return _for_student(heard, seconds)
         reply = heard["reply"]
-        # The oracle would take a `predict` that returns nothing for one not asked for.
-        if isinstance(reply, dict) and reply.get("predictions", []) is None:
-            reply["predictions"] = ["nan"] * len(Fields(case).items("y"))
+        if isinstance(reply, dict) and "rounds" in reply:
+            self.reports_the_vote = "predictions" in reply or "scores" in reply
+            # The oracle would take a `predict` that returns nothing for one not asked.
+            if reply.get("predictions", []) is None:
+                reply["predictions"] = ["nan"] * len(Fields(case).items("y"))
         return reply
 
     def _ask(self, host: Process, question: object, seconds: float) -> Fields | Trouble:

@@ -98,6 +98,14 @@ def test_numpy_submissions_fail_at_their_faulty_steps():
         assert [step for step in STEPS if rows[name].get(step) == "fail"] == steps
 
 
+def test_a_step_that_nobody_asked_for_has_no_column_and_costs_nothing():
+    write({"adapter.py": ADAPTER.replace(', "predictions": model.predict(X)', "")})
+    no_guard = RIGHT.replace("max(e, 1e-10)", "e")
+    (row,) = graded({"a.py": no_guard}, "--known", "long-run=not taught").values()
+    assert "vote" not in row and row["long-run"] == "waived"
+    assert (row["zero-error"], row["score"]) == ("fail", "0.857")
+
+
 def check_reasons(reasons, *options):
     files = {f"s{j}.py": source for j, source in enumerate(reasons)}
     rows = list(graded(files, *ONE_CASE, *options).values())

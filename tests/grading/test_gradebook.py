@@ -82,6 +82,14 @@ def test_an_edit_made_while_grading_runs_is_kept():
     assert [(row["mark"], row["score"]) for row in rows()] == [("9", "1")]
 
 
+def test_headings_may_be_restyled():
+    BOOK.write_text("Submission, Verdict\n a.py, fail\n")
+    enter("a.py")
+    assert [(row["Submission"], row[" Verdict"]) for row in rows()] == [
+        ("a.py", "pass")
+    ]
+
+
 def test_a_step_that_is_no_longer_asked_is_not_left_standing():
     BOOK.write_text("submission,verdict,refit\na.py,fail,fail\nb.py,fail,fail\n")
     enter("a.py")
