@@ -4,9 +4,7 @@ import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from adaboost_ref.estimator.adaboost import AdaBoost
-from adaboost_ref.estimator.family import AnyBooster
-from adaboost_ref.estimator.model import Weights
+from adaboost_ref.engine.booster import Weights
 from adaboost_ref.examples import load_example
 from adaboost_ref.inputs.features import Rows, as_list
 from adaboost_ref.inputs.mistakes import Mistakes
@@ -18,6 +16,8 @@ from adaboost_ref.reports.text import as_text
 from adaboost_ref.reports.workings import working_for
 from adaboost_ref.reports.workings.base import Context
 from adaboost_ref.reports.workings.mistakes import MistakesWorking
+from adaboost_ref.variants import AnyBooster
+from adaboost_ref.variants.discrete import AdaBoost
 
 __all__ = ["Explanation", "Mistakes", "explain"]
 

@@ -10,7 +10,8 @@ from adaboost_ref import AdaBoost, FixedLines, Pool, Stop, Stump, load_model, sa
 from adaboost_ref.explain import Mistakes, explain
 from adaboost_ref.inputs.features import Frame
 from adaboost_ref.inputs.problem import checked_problem
-from adaboost_ref.learners.protocol import votes_of
+from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.trees import outputs_of
 from adaboost_ref.reports.wording import Names
 from adaboost_ref.stumps import every_stump
 from tests.in_process import call, output
@@ -29,7 +30,9 @@ def errors(learner, n_rounds=3):
 def votes(rule, X=DAYS, y=("no", "yes", "no", "yes")):
     data = checked_problem(X, y).data
     h = FixedLines(rule).start(data)([])
-    return "".join("+" if vote > 0 else "-" for vote in votes_of(h, data.matrix))
+    return "".join(
+        "+" if vote > 0 else "-" for vote in outputs_of(h, Matrix.of(data.matrix))
+    )
 
 
 def test_given_sides_are_kept_whatever_the_head_count():

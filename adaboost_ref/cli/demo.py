@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.boosting import Step, adaboost, classify
+from adaboost_ref.engine.loop import Round
 from adaboost_ref.examples import EXAMPLES, load_example
 from adaboost_ref.formulas import combined_vote
-from adaboost_ref.learners.protocol import Round, Stop, TrainingSet
+from adaboost_ref.learners.protocol import Stop, TrainingSet
 from adaboost_ref.reports.rounds import rounds_table
 from adaboost_ref.reports.wording import Names, table
 from adaboost_ref.stumps import Row, best_stump, every_stump

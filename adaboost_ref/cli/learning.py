@@ -10,10 +10,9 @@ from adaboost_ref.cli.data_options import (
     has_data_options,
     read_training,
 )
+from adaboost_ref.cli.model_options import add_settings, model_from
 from adaboost_ref.cli.progress import progress
-from adaboost_ref.cli.settings import add_settings, model_from
 from adaboost_ref.cli.streams import data_path, print_data
-from adaboost_ref.estimator.family import AnyBooster
 from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.mistakes import read_mistakes
 from adaboost_ref.files.text import naming, read_text
@@ -24,6 +23,7 @@ from adaboost_ref.reports.workings.base import Context, Working
 from adaboost_ref.reports.workings.mistakes import MistakesWorking
 from adaboost_ref.saving.models import save_model
 from adaboost_ref.saving.writing import MARKDOWN, MODEL, PAGE, check_target, write_text
+from adaboost_ref.variants import AnyBooster
 
 
 def _fit_options(fit: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from adaboost_ref.cli.data_options import DATA, add_reading
 from adaboost_ref.cli.streams import data_path, print_data
-from adaboost_ref.estimator.voter import Voter
+from adaboost_ref.engine.voter import Voter
 from adaboost_ref.files.formats import read_table
 from adaboost_ref.files.new_rows import class_of, new_rows
 from adaboost_ref.files.text import naming, read_text
@@ -33,9 +33,9 @@ def _predict_options(predict: ArgumentParser) -> None:
 
 def predict(options: Namespace) -> int:
     model, layout = load_saved(options.model)
-    if options.variant not in (None, model.variant.name):
+    if options.variant not in (None, model.name):
         raise ValueError(
-            f"{options.model} is of {model.variant.name}, not of {options.variant}"
+            f"{options.model} is of {model.name}, not of {options.variant}"
         )
     coding, classes = model.coding_, model.classes_ if isinstance(model, Voter) else []
     categories = [c.known for c in coding.columns if isinstance(c, Categories)]

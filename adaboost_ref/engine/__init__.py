@@ -1,1 +1,12 @@
-"""The plain algorithm made fast and safe. It calls the same formulas."""
+"""The plain algorithm made general and fast. `variants/` fills in the formulas.
+
+| Module | Job |
+|---|---|
+| `loop` | The one loop, which every variant runs |
+| `booster` | What every estimator has: its settings, `fit`, and its rounds |
+| `voter`, `voting` | Prediction for classes, and the combined vote behind it |
+| `wrappers` | An early stop, and the care of decimals and exact numbers |
+| `medians`, `resampling` | A regression's vote, and its draws of rows |
+| `scoring` | Accuracy and R^2 |
+| `bagging` | The baseline that AdaBoost is compared with |
+"""

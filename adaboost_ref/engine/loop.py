@@ -1,86 +1,131 @@
-"""The loop of `boosting.py`, with a learning rate, more classes, guards and stops."""
+"""The loop of `boosting.py`, for every variant.
 
-from collections.abc import Generator, Sequence
-from itertools import compress
-from operator import eq
+Each multiplies the weight of row i by exp(-alpha s_i), and then divides by the sum, Z.
+They differ in alpha, and in the margin s_i, which says how well h did on row i.
+"""
 
-from adaboost_ref.arithmetic import Real, infinity, total
-from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.boosting import Step
-from adaboost_ref.engine.voting import RunningVote
-from adaboost_ref.formulas import next_weights, normalizer, weighted_error
-from adaboost_ref.learners.protocol import Learner, Stop, TrainingSet, checked_votes
-from adaboost_ref.variants.discrete import DISCRETE, Voting
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
-_RIGHT_AND_WRONG = (+1, +1), (+1, -1)  # the labels and the votes of two rows
+from adaboost_ref import boosting
+from adaboost_ref.arithmetic import Real, convert, infinity
+from adaboost_ref.arithmetic.exact import Exact
+from adaboost_ref.formulas import next_weights, normalizer
+from adaboost_ref.learners.fits import Fit, Out
+from adaboost_ref.learners.protocol import Stop, Target
+from adaboost_ref.learners.trees import Hypothesis, Output
+from adaboost_ref.stumps import Row
+
+AnyReal: TypeAlias = float | Decimal | Exact
+if TYPE_CHECKING:  # mypy knows defaults, which Python itself takes only from 3.13
+    N = TypeVar("N", bound=AnyReal, covariant=True, default=AnyReal)
+    H = TypeVar("H", bound=Hypothesis, covariant=True, default=Hypothesis)
+    Vote = TypeVar("Vote", bound=Output, covariant=True, default=Output)
+else:
+    N, H, Vote = (TypeVar(name, covariant=True) for name in ("N", "H", "Vote"))
 
 
-def boost(
-    data: TrainingSet,
+@dataclass(frozen=True)
+class Outcome(Generic[Real]):
+    """What a variant makes of a `Fit`."""
+
+    error: Real
+    alpha: Real  # before the learning rate multiplies it
+    margins: Sequence[Real | int]  # s_i, for each row of the fit
+    then: Stop | None = None  # if the run is to end after this round
+
+
+@dataclass(frozen=True)
+class Round(Generic[N, H]):
+    """What a model keeps of a step: nothing that grows with the rows."""
+
+    classifier: H
+    error: N
+    alpha: N
+    normalizer: N
+
+
+@dataclass(frozen=True, eq=False)
+class Step(Generic[N, Vote]):
+    """Everything that round m works out."""
+
+    classifier: Callable[[Row], Vote]
+    error: N
+    alpha: N
+    normalizer: N
+    weights: Sequence[N]
+    next_weights: Sequence[N]
+    # These take a pass over the rows, so they are worked out only if someone asks.
+    _outputs: Callable[[], Sequence[Vote]] = field(repr=False)
+    _margins: Callable[[], Sequence[N | int]] = field(repr=False)
+
+    @cached_property
+    def outputs(self) -> Sequence[Vote]:
+        """h_m(x_i), for each row."""
+        return self._outputs()
+
+    @property
+    def votes(self) -> Sequence[Vote]:
+        """The outputs, by the name that they have when they are labels."""
+        return self.outputs
+
+    @cached_property
+    def margins(self) -> Sequence[N | int]:
+        """s_i, for each row."""
+        return self._margins()
+
+    def __eq__(self, other: object) -> bool:
+        """A step of the plain algorithm can be compared too, to check the engine."""
+        return isinstance(other, (Step, boosting.Step)) and all(
+            getattr(self, each.name) == getattr(other, each.name)
+            for each in fields(boosting.Step)
+        )
+
+
+def run_rounds(
+    learn: Callable[[Sequence[Real]], Fit[Real, Out, Target] | Stop],
+    assess: Callable[[Fit[Real, Out, Target], int], Outcome[Real] | Stop],
     weights: Sequence[Real],
-    learner: Learner,
     n_rounds: int,
-    learning_rate: Real | int = 1,
-    stop_below: Real | None = None,
-    variant: Voting = DISCRETE,
-) -> Generator[Step[Real], None, Stop]:
+    learning_rate: Real,
+) -> Generator[Step[Real, Out], None, Stop]:
     """Yield each round, then return the reason for stopping.
 
     The weights are positive and sum to 1. Their type sets the arithmetic.
     """
-    labels, k = data.labels, len(data.classes)
-    choose = learner.start(data)
-    first_weights = weights
-    so_far = RunningVote(data.matrix, data.classes, learning_rate)
-
     for m in range(1, n_rounds + 1):
-        h = choose(weights)
-        if isinstance(h, Stop):
-            return h
-        votes = checked_votes(h, data, m)
-        e = weighted_error(weights, labels, votes)
-
-        all_wrong = not any(map(eq, labels, votes))
-        if variant.gives_up(e * (1 + noise(e))) or (all_wrong and k > 2):
-            return Stop.CHANCE
-        if e == 0 or all_wrong:  # of two classes, the one not voted for is then right
-            a = -infinity(like=e) if all_wrong else infinity(like=e)
-            yield Step(h, e, a, 0 * e, votes, weights, weights)
-            return Stop.PERFECT
-        if e >= 1:  # only by rounding, since some row is right
-            return Stop.OUT_OF_RANGE
-
+        if isinstance(fit := learn(weights), Stop):
+            return fit
         try:
-            a = learning_rate * variant.alpha(e, k)
-            z, updated = _reweighted(weights, e, a, labels, votes)
+            if isinstance(outcome := assess(fit, m), Stop):
+                return outcome
+            e, a = outcome.error, outcome.alpha
+            if outcome.then and abs(a) == infinity(like=a):  # h decides alone
+                z, updated = 0 * e, weights
+            else:
+                a = learning_rate * a
+                z, factors = reweighting(fit.weights, a, outcome.margins)
+                updated = fit.scaled(weights, factors)
         except ArithmeticError:
             return Stop.OUT_OF_RANGE
         if not all(updated):  # a weight that rounds to zero could never grow back
             return Stop.OUT_OF_RANGE
 
-        yield Step(h, e, a, z, votes, weights, updated)
+        by_row = partial(fit.by_row, fit.outputs), partial(fit.by_row, outcome.margins)
+        yield Step(fit.classifier, e, a, z, weights, updated, *by_row)
+        if outcome.then:
+            return outcome.then
         weights = updated
-
-        if stop_below is not None:
-            so_far.add([a], [h])
-            if so_far.error_is_below(stop_below, first_weights, labels):
-                return Stop.GOOD_ENOUGH
     return Stop.ROUNDS
 
 
-def _reweighted(
-    weights: Sequence[Real],
-    e: Real,
-    a: Real,
-    labels: Sequence[int],
-    votes: Sequence[int],
+def reweighting(
+    weights: Sequence[Real], alpha: Real, margins: Sequence[Real | int]
 ) -> tuple[Real, list[Real]]:
-    """Z and the next weights. Rows of like outcome merge, so two rows stand for all."""
-    # Above 1/2, taking e from 1 would lose digits, and the loss would grow each round.
-    right_rows = compress(weights, map(eq, labels, votes))
-    rest = 1 - e if 2 * e <= 1 else total(list(right_rows), like=e)
-    z = normalizer([rest, e], a, *_RIGHT_AND_WRONG)
-    one = 0 * e + 1
-    right, wrong = next_weights([one, one], a, *_RIGHT_AND_WRONG, z)
-    rows = zip(weights, labels, votes, strict=True)
-    return z, [w * right if h == y else w * wrong for w, y, h in rows]
+    """Z, and what becomes of a weight of 1 on each row. A margin stands for y h."""
+    labels, ones = [+1] * len(margins), [convert(1, like=alpha)] * len(margins)
+    z = normalizer(weights, alpha, labels, margins)
+    return z, next_weights(ones, alpha, labels, margins, z)

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Sequence
 
-from adaboost_ref.estimator.adaboost import AdaBoost
-from adaboost_ref.estimator.bagging import Bagging
+from adaboost_ref.engine.bagging import Bagging
 from adaboost_ref.examples import ExampleData
 from adaboost_ref.inputs.labels import Label
 from adaboost_ref.learners.random_feature import RandomFeature
+from adaboost_ref.variants.discrete import AdaBoost
 
 
 def stratified_split(y: Sequence[Label], seed: int) -> tuple[list[int], list[int]]:

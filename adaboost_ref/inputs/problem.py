@@ -18,9 +18,8 @@ from adaboost_ref.inputs.labels import (
 from adaboost_ref.inputs.settings import Number
 from adaboost_ref.inputs.weights import checked_weights
 from adaboost_ref.learners.matrix import Matrix
-from adaboost_ref.learners.protocol import Target, TrainingSet
+from adaboost_ref.learners.protocol import Target, TrainingSet, class_codes
 from adaboost_ref.learners.vocabulary import NamedSet, Vocabulary
-from adaboost_ref.variants.discrete import class_codes
 
 
 @dataclass(frozen=True)

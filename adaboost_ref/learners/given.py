@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.rounding import summable
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.learners.protocol import Chooser, Stop, TrainingSet, votes_of
+from adaboost_ref.learners.protocol import Chooser, Stop, TrainingSet
+from adaboost_ref.learners.trees import outputs_of
 from adaboost_ref.learners.vocabulary import vocabulary_of
 from adaboost_ref.stumps import Stump
 
@@ -46,7 +47,7 @@ class PoolSearch(Generic[Given]):
     def __init__(self, pool: Sequence[Given], data: TrainingSet) -> None:
         self.pool, self._k = pool, len(data.classes)
         self._wrong = [
-            bytes(map(ne, votes_of(h, data.matrix), data.labels)) for h in pool
+            bytes(map(ne, outputs_of(h, data.matrix), data.labels)) for h in pool
         ]
 
     def __call__(self, weights: Sequence[Real]) -> Given | Stop:

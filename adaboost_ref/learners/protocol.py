@@ -1,6 +1,6 @@
 """What passes between the boosting loop and a weak learner."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -9,15 +9,21 @@ from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.boosting import Classifier
 from adaboost_ref.learners.matrix import Matrix
-from adaboost_ref.learners.trees import Hypothesis, Leaf, outputs_of
-from adaboost_ref.stumps import Row, Stump
-from adaboost_ref.variants.discrete import SIGNS
+from adaboost_ref.learners.trees import Hypothesis
+from adaboost_ref.stumps import Row
 
 if TYPE_CHECKING:  # mypy knows defaults, which Python itself takes only from 3.13
     H = TypeVar("H", bound=Hypothesis, covariant=True, default=Classifier)
     Target = TypeVar("Target", int, float, default=int)
 else:
     H, Target = TypeVar("H", covariant=True), TypeVar("Target")
+
+SIGNS = (-1, +1)
+
+
+def class_codes(n_classes: int) -> Sequence[int]:
+    """Two classes are labelled -1 and +1, and more 0, 1, 2 and so on."""
+    return SIGNS if n_classes == 2 else range(n_classes)
 
 
 class Stop(Enum):
@@ -51,6 +57,12 @@ class TrainingSet(Generic[Target]):
     def matrix(self) -> Matrix:
         return Matrix.of(self.rows)
 
+    @cached_property
+    def class_indices(self) -> Sequence[int]:
+        """Each row's class, counted from 0 even if there are only two."""
+        index: dict[float, int] = {label: c for c, label in enumerate(self.classes)}
+        return list(map(index.__getitem__, self.labels))
+
     def feature_names(self) -> Sequence[str]:
         width = len(self.matrix.features)
         if self.names is not None:
@@ -66,52 +78,3 @@ class Chooser(Protocol[H]):
 class Learner(Protocol[H]):
     def start(self, data: TrainingSet, /) -> Chooser[H]:
         """Do, once for a run, the work that does not depend on the weights."""
-
-
-@dataclass(frozen=True)
-class Round(Generic[Real, H]):
-    """What a model keeps of a step: nothing that grows with the rows."""
-
-    classifier: H
-    error: Real
-    alpha: Real
-    normalizer: Real
-
-
-@dataclass(frozen=True)
-class RealValuedStep(Generic[Leaf]):
-    """A `Step` of a variant whose h gives numbers, and not votes."""
-
-    classifier: Callable[[Row], Leaf]
-    error: float
-    alpha: float
-    normalizer: float
-    outputs: Sequence[Leaf]  # h_m(x_i), for each row
-    weights: Sequence[float]
-    next_weights: Sequence[float]
-
-
-def votes_of(classifier: Classifier, rows: Sequence[Row]) -> list[int]:
-    if isinstance(classifier, Stump):  # a call for each row would triple the time
-        values = Matrix.of(rows).features[classifier.feature]
-        threshold, left, right = classifier.threshold, classifier.left, classifier.right
-        return [left if x <= threshold else right for x in values]
-    return outputs_of(classifier, Matrix.of(rows))
-
-
-def checked_votes(h: Classifier, data: TrainingSet, m: int) -> list[int]:
-    """The votes of round m's classifier, which may be a user's own."""
-    votes, classes = votes_of(h, data.matrix), data.classes
-    if not set((h.left, h.right) if isinstance(h, Stump) else votes).issubset(classes):
-        raise ValueError(
-            f"round {m}: the learner's classifier must vote one of {list(classes)} "
-            "on every row"
-        )
-    return votes
-
-
-def class_indices(data: TrainingSet) -> Sequence[int]:
-    """Each row's class, counted from 0 even if there are only two."""
-    return (
-        [(y + 1) // 2 for y in data.labels] if len(data.classes) == 2 else data.labels
-    )

@@ -8,10 +8,9 @@ from itertools import accumulate, pairwise
 from adaboost_ref.arithmetic import Real, midpoint
 from adaboost_ref.arithmetic.rounding import summable
 from adaboost_ref.learners.matrix import Values
-from adaboost_ref.learners.protocol import Chooser, Stop, TrainingSet
-from adaboost_ref.learners.search.columns import sums_from_left, sums_from_right
+from adaboost_ref.learners.protocol import SIGNS, Chooser, Stop, TrainingSet
+from adaboost_ref.learners.search.sums import sums_from_left, sums_from_right
 from adaboost_ref.stumps import Stump
-from adaboost_ref.variants.discrete import SIGNS
 
 
 @dataclass(frozen=True)

@@ -22,15 +22,15 @@ from adaboost_ref.inputs.labels import (
     sorted_classes,
 )
 from adaboost_ref.inputs.weights import checked_weights
+from adaboost_ref.learners.protocol import class_codes
 from adaboost_ref.limits import MAX_ROUNDS
 from adaboost_ref.oracle.declared import LOSSES, TERMS, VARIANTS, Terms, one_of
 from adaboost_ref.oracle.reply import Reply, RoundReply, Written
 from adaboost_ref.stumps import Row, Stump
-from adaboost_ref.variants.discrete import class_codes
 
 if TYPE_CHECKING:  # only `to_record` meets a model, and no verdict rests on it
-    from adaboost_ref.estimator.family import AnyBooster
-    from adaboost_ref.estimator.model import AnyRound
+    from adaboost_ref.engine.loop import Round
+    from adaboost_ref.variants import AnyBooster
 
 FORMAT, VERSION = "adaboost_ref.record", 2
 NO_LABEL = -2  # the code of a vote or a prediction that is none of the labels
@@ -290,12 +290,12 @@ def to_record(
     rows = [list(x) for x in model.coding_.encode(X)]
     labels, predictions = checked_labels(y, len(rows)), model.predict(X)
     kept: Sequence[int] = range(len(rows))
-    if model.variant.name in ("real", "gentle") and hasattr(model, "classes_"):
+    if model.name in ("real", "gentle") and hasattr(model, "classes_"):
         # A class whose rows all weigh nothing has no output, so those rows stay out.
         kept = [i for i in kept if labels[i] in model.classes_]
     rows = [rows[i] for i in kept]
-    terms = {"variant": model.variant.name, "learning_rate": float(model.learning_rate)}
-    terms |= {k: v for k, v in vars(model.variant).items() if k in TERMS}
+    terms = {"variant": model.name, "learning_rate": float(model.learning_rate)}
+    terms |= {k: v for k, v in model.settings_.items() if k in ("clip", "loss")}
     is_discrete = terms["variant"] == "discrete"  # which version 1 could already hold
     record: dict[str, object] = {
         "format": FORMAT,
@@ -313,9 +313,9 @@ def to_record(
 
 
 def _written(
-    model: "AnyBooster", round_: "AnyRound", rows: Sequence[Row]
+    model: "AnyBooster", round_: "Round", rows: Sequence[Row]
 ) -> dict[str, object]:
-    h, alpha, variant = round_.classifier, float(round_.alpha), model.variant.name
+    h, alpha, variant = round_.classifier, float(round_.alpha), model.name
     entry: dict[str, object] = {"error": float(round_.error)}
     if variant not in ("real", "gentle"):
         entry = {"alpha": alpha if math.isfinite(alpha) else str(alpha), **entry}

@@ -8,7 +8,7 @@ from adaboost_ref.learners.protocol import Stop
 from adaboost_ref.reports.wording import Names, count, table
 
 if TYPE_CHECKING:  # the demo prints rounds without loading any estimator
-    from adaboost_ref.estimator.model import AnyRound
+    from adaboost_ref.engine.loop import Round as AnyRound
 
 _LONGEST_IN_A_TABLE = 24
 

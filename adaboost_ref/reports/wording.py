@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from adaboost_ref.inputs.cells import NUMBER
 from adaboost_ref.learners.matrix import Indicator, Matrix
 from adaboost_ref.learners.protocol import TrainingSet
-from adaboost_ref.learners.trees import Branch, Hypothesis
+from adaboost_ref.learners.trees import Branch, Hypothesis, Output
 from adaboost_ref.learners.vocabulary import (
     Fact,
     Vocabulary,
@@ -16,7 +16,6 @@ from adaboost_ref.learners.vocabulary import (
     vocabulary_of,
 )
 from adaboost_ref.stumps import Stump
-from adaboost_ref.variants.real import Output
 
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _MOST_LISTED = 12

@@ -1,32 +1,30 @@
 """The part of a saved model that holds its rounds."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict
 from decimal import Decimal
 from functools import partial
-from typing import cast
 
-from adaboost_ref.arithmetic import Real, convert, infinity
+from adaboost_ref.arithmetic import Real, infinity
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.arithmetic.rounding import digits
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.estimator.adaboost import AdaBoost
-from adaboost_ref.estimator.family import AnyBooster
-from adaboost_ref.estimator.model import AnyRound
-from adaboost_ref.estimator.regression import AdaBoostR2
+from adaboost_ref.engine.loop import AnyReal, Round
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.files.text import naming
+from adaboost_ref.inputs.coding import Coding
 from adaboost_ref.inputs.features import checked_numbers
-from adaboost_ref.learners.protocol import H, Round, Stop
-from adaboost_ref.learners.trees import Branch, Leaf
+from adaboost_ref.learners.protocol import H, Stop, class_codes
+from adaboost_ref.learners.trees import Branch, Hypothesis, Leaf, Output
 from adaboost_ref.limits import MAX_EXACT_ROUNDS, MAX_ROUNDS
 from adaboost_ref.stumps import Stump
-from adaboost_ref.variants.discrete import class_codes
-from adaboost_ref.variants.real import Output
+from adaboost_ref.variants import AnyBooster
+from adaboost_ref.variants.discrete import AdaBoost
+from adaboost_ref.variants.r2 import AdaBoostR2
 
 
-def written_round(round_: AnyRound) -> dict[str, object]:
+def written_round(round_: Round[AnyReal, Hypothesis]) -> dict[str, object]:
     h = round_.classifier
     if not isinstance(h, (Stump, Branch)):
         raise ValueError("only a model made of stumps or trees can be saved")
@@ -37,42 +35,41 @@ def written_round(round_: AnyRound) -> dict[str, object]:
     }
 
 
-def read_rounds(model: AnyBooster, fields: Fields, stop: Stop) -> None:
-    """Give the model, which has its settings and classes, the rounds in the file."""
-    width = model.coding_.n_features
-    model.stop_ = stop
+def read_rounds(
+    model: AnyBooster, fields: Fields, coding: Coding, classes: Sequence[Hashable]
+) -> None:
+    """Fit the model, which has its settings, with the rounds in the file."""
+    if fields.text("stop") not in Stop.__members__:
+        fields.refuse("stop", "a reason for stopping")
+    stop, width, k = Stop[fields.text("stop")], coding.n_features, len(classes)
     if isinstance(model, AdaBoostR2):
         estimates = partial(_tree, width=width, leaf=Fields.finite)
-        model.rounds_ = _rounds(fields, estimates, Fields.number, 1.0)
-    elif not isinstance(model, AdaBoost):
-        ratings = partial(
-            _tree, width=width, leaf=partial(_rating, len(model.classes_))
+        model.set_fitted(
+            coding, [], _rounds(fields, estimates, Fields.number, 1.0), stop
         )
-        model.rounds_ = _rounds(fields, ratings, Fields.finite, 1.0)
-    elif model.arithmetic == "exact":
-        _read_votes(model, fields, read_exact, Exact(1))
-    elif model.arithmetic == "decimal":
-        _read_votes(model, fields, _decimal, Decimal(1))
+    elif isinstance(model, AdaBoost):
+        votes = partial(_classifier, width, partial(_vote, k))
+        readers: dict[str, Callable[[], Sequence[Round[AnyReal, Classifier]]]] = {
+            "float": lambda: _rounds(fields, votes, Fields.number, 1.0),
+            "decimal": lambda: _rounds(fields, votes, _decimal, Decimal(1)),
+            "exact": lambda: _rounds(fields, votes, read_exact, Exact(1)),
+        }
+        with digits(model.precision):
+            model.set_fitted(coding, classes, readers[model.arithmetic](), stop)
     else:
-        _read_votes(model, fields, Fields.number, 1.0)
+        values = partial(_tree, width=width, leaf=partial(_output, k))
+        model.set_fitted(
+            coding, classes, _rounds(fields, values, Fields.finite, 1.0), stop
+        )
 
 
-def _read_votes(
-    model: AnyBooster, fields: Fields, number: Callable[[Fields, str], Real], like: Real
-) -> None:
-    # The cast: the caller has matched Real to the name of the model's arithmetic.
-    voter = cast("AdaBoost[Real, Classifier]", model)
-    width, label = voter.coding_.n_features, partial(_vote, len(voter.classes_))
-
-    def classifier(entry: Fields) -> Classifier:
-        if "tree" in entry:
-            return _tree(entry, width, label)
-        stump = entry.child("stump")
-        return Stump(*_cut(stump, width), label(stump, "left"), label(stump, "right"))
-
-    with digits(voter.precision):
-        rounds = _rounds(fields, classifier, number, like)
-        voter.set_rounds(rounds, voter.stop_, convert(voter.learning_rate, like))
+def _classifier(
+    width: int, vote: Callable[[Fields, str], int], entry: Fields
+) -> Classifier:
+    if "tree" in entry:
+        return _tree(entry, width, vote)
+    stump = entry.child("stump")
+    return Stump(*_split(stump, width), vote(stump, "left"), vote(stump, "right"))
 
 
 def _rounds(
@@ -122,10 +119,10 @@ def _tree(
         else leaf(fields, side)
         for side in ("left", "right")
     )
-    return Branch(*_cut(fields, width), left, right, fields.finite("gain"))
+    return Branch(*_split(fields, width), left, right, fields.finite("gain"))
 
 
-def _cut(fields: Fields, width: int) -> tuple[int, float]:
+def _split(fields: Fields, width: int) -> tuple[int, float]:
     return fields.whole("feature", range(width)), fields.finite("threshold")
 
 
@@ -135,7 +132,7 @@ def _vote(n_classes: int, fields: Fields, side: str) -> int:
     return int(fields.finite(side))
 
 
-def _rating(n_classes: int, fields: Fields, side: str) -> Output:
+def _output(n_classes: int, fields: Fields, side: str) -> Output:
     if n_classes == 2:
         return fields.finite(side)
     return tuple(checked_numbers(fields.items(side, n_classes), fields.path(side)))

@@ -4,12 +4,10 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from adaboost_ref.estimator.family import AnyBooster
-from adaboost_ref.estimator.voter import Voter
+from adaboost_ref.engine.voter import Voter
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.files.text import naming, parse_json, read_text
 from adaboost_ref.inputs.labels import Label, checked_labels
-from adaboost_ref.learners.protocol import Stop
 from adaboost_ref.limits import MAX_CLASSES
 from adaboost_ref.saving.model_columns import (
     Layout,
@@ -20,6 +18,7 @@ from adaboost_ref.saving.model_columns import (
 from adaboost_ref.saving.model_rounds import read_rounds, written_round
 from adaboost_ref.saving.model_settings import read_settings, written_settings
 from adaboost_ref.saving.writing import MODEL, write_text
+from adaboost_ref.variants import AnyBooster
 
 FORMAT, VERSION = "adaboost_ref.model", 2
 
@@ -57,12 +56,9 @@ def load_saved(path: str | Path) -> SavedModel:
         if fields["version"] == 1 and isinstance(document, dict):
             fields = Fields(document | _added_in_version_2(fields))
         model = read_settings(fields)
-        model.set_coding(read_coding(fields))
-        if isinstance(model, Voter):
-            model.classes_ = _read_classes(fields)
-        if fields.text("stop") not in Stop.__members__:
-            fields.refuse("stop", "a reason for stopping")
-        read_rounds(model, fields, Stop[fields.text("stop")])
+        coding = read_coding(fields)
+        classes = _read_classes(fields) if isinstance(model, Voter) else []
+        read_rounds(model, fields, coding, classes)
         return SavedModel(model, read_layout(fields, model.n_features_in_))
 
 

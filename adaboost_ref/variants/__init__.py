@@ -1,6 +1,22 @@
-"""AdaBoost's relatives, one to a module. Each module ends in a bundle of its rules.
+"""The estimators. Each module is one variant: its paper's algorithm, and its settings.
 
-discrete, m1    each weak classifier votes for a label
-real, gentle    each leaf rates the classes with numbers
-r2              each weak predictor estimates a numeric target
+To add one, write its module and list its class here.
 """
+
+from adaboost_ref.engine.voter import ClassBooster
+from adaboost_ref.variants.discrete import AdaBoost
+from adaboost_ref.variants.gentle import GentleAdaBoost
+from adaboost_ref.variants.m1 import AdaBoostM1
+from adaboost_ref.variants.r2 import AdaBoostR2
+from adaboost_ref.variants.real import RealAdaBoost
+
+AnyBooster = ClassBooster | AdaBoostR2
+
+_KINDS: list[type[AnyBooster]] = [
+    AdaBoost,
+    AdaBoostM1,
+    RealAdaBoost,
+    GentleAdaBoost,
+    AdaBoostR2,
+]
+VARIANTS = {kind.name: kind for kind in _KINDS}

@@ -9,9 +9,12 @@ G(x) is the sign of the sum of the outputs.
 """
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from adaboost_ref.arithmetic import Real
+from adaboost_ref.engine.booster import Weights
+from adaboost_ref.inputs.features import Rows
+from adaboost_ref.inputs.problem import Problem
+from adaboost_ref.variants.real import LeafBooster
 
 
 def leaf_mean(minus: Real, plus: Real) -> Real:
@@ -23,9 +26,18 @@ def leaf_mean(minus: Real, plus: Real) -> Real:
     return (plus - minus) / (plus + minus)
 
 
-class WeightedMean:
-    name: ClassVar[str] = "gentle"
-    title: ClassVar[str] = "Gentle AdaBoost"
+class GentleAdaBoost(LeafBooster):
+    name = "gentle"
+    title = "Gentle AdaBoost"
 
     def leaf(self, class_weights: Sequence[float]) -> float:
         return leaf_mean(*class_weights)
+
+    def problem(self, X: Rows, y: object, sample_weight: Weights) -> Problem:
+        problem = super().problem(X, y, sample_weight)
+        if len(problem.classes) > 2:
+            raise ValueError(
+                f"Gentle AdaBoost takes two classes, not {len(problem.classes)}; "
+                "Real AdaBoost takes more"
+            )
+        return problem

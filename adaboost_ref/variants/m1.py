@@ -10,14 +10,25 @@ G(x) is the class with the greatest sum of alphas. The paper's vote is twice thi
 """
 
 from adaboost_ref.arithmetic import Real
-from adaboost_ref.formulas import alpha
+from adaboost_ref.arithmetic.rounding import noise
+from adaboost_ref.engine.loop import Outcome
+from adaboost_ref.formulas import alpha, weighted_error
+from adaboost_ref.learners.fits import Fit
+from adaboost_ref.learners.protocol import Stop
+from adaboost_ref.variants.discrete import AdaBoost, C
 
 
-class M1:
-    name, title = "m1", "AdaBoost.M1"
-
-    def gives_up(self, e: Real) -> bool:
-        return 2 * e >= 1
+class AdaBoostM1(AdaBoost[C]):
+    name = "m1"
+    title = "AdaBoost.M1"
 
     def alpha(self, e: Real, n_classes: int) -> Real:
         return alpha(e)
+
+    def assess(self, fit: Fit[Real, int, int], m: int) -> Outcome[Real] | Stop:
+        e = weighted_error(fit.weights, fit.labels, fit.outputs)
+        return Stop.CHANCE if 2 * e * (1 + noise(e)) >= 1 else super().assess(fit, m)
+
+    def _failure(self, stop: Stop) -> str:
+        advice = ", which for M1 is an error of 1/2; try deeper trees, or SAMME"
+        return super()._failure(stop) + (advice if stop is Stop.CHANCE else "")

@@ -11,14 +11,33 @@ G(x) is the median of the h_m(x), weighted by the alphas.
 """
 
 import math
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import ClassVar, Literal
+from functools import partial
+from random import Random
+from typing import Literal
 
 from adaboost_ref.arithmetic import Real, total
-from adaboost_ref.formulas import alpha, next_weights, normalizer
+from adaboost_ref.arithmetic.rounding import noise
+from adaboost_ref.engine.booster import Booster, Weights, setting
+from adaboost_ref.engine.loop import Outcome, Step, run_rounds
+from adaboost_ref.engine.medians import Predictor, medians, staged_medians
+from adaboost_ref.engine.resampling import (
+    RegressionLearner,
+    check_regression_learner,
+    resampling_fitter,
+)
+from adaboost_ref.engine.scoring import r_squared
+from adaboost_ref.formulas import alpha
+from adaboost_ref.inputs.features import Rows
+from adaboost_ref.inputs.labels import checked_targets
+from adaboost_ref.inputs.problem import Problem, checked_regression
+from adaboost_ref.inputs.settings import Number, check_choice, check_whole
+from adaboost_ref.inputs.weights import relative_weights
+from adaboost_ref.learners.fits import Fit
+from adaboost_ref.learners.protocol import Stop
+from adaboost_ref.learners.tree_learner import Tree
+from adaboost_ref.limits import MAX_SEED, MAX_TARGET
 
 Loss = Literal["linear", "square", "exponential"]
 LOSSES: dict[Loss, Callable[[float], float]] = {
@@ -39,34 +58,78 @@ def r2_alpha(e: Real) -> Real:
     return 2 * alpha(e)
 
 
-def reweighted(
-    weights: Sequence[Real], a: Real, losses: Sequence[Real]
-) -> tuple[Real, list[Real]]:
-    """Z and the next weights: the usual formulas, with 1 - L_i in place of y h."""
-    ones, margins = [1] * len(losses), [1 - loss for loss in losses]
-    z = normalizer(weights, a, ones, margins)
-    return z, next_weights(weights, a, ones, margins, z)
+@dataclass(eq=False, kw_only=True)
+class AdaBoostR2(Booster[float, float, float]):
+    """By default each round grows a tree of depth 3."""
 
+    name = "r2"
+    title = "AdaBoost.R2"
 
-def weighted_median(alphas: Sequence[float], outputs: Sequence[float]) -> float:
-    """The least output such that those up to it hold half the sum of the alphas
-
-    >>> weighted_median(alphas=[1, 1, 3], outputs=[10, 20, 30])
-    30
-    """
-    order = sorted(range(len(outputs)), key=outputs.__getitem__)
-    running = list(accumulate([alphas[m] for m in order]))
-    return outputs[order[bisect_left(running, running[-1] / 2)]]
-
-
-@dataclass(frozen=True)
-class R2:
-    name: ClassVar[str] = "r2"
-    title: ClassVar[str] = "AdaBoost.R2"
-    loss: Loss = "linear"
+    learner: Tree | RegressionLearner | None = setting(None, check_regression_learner)
+    loss: Loss = setting(
+        "linear",
+        partial(check_choice, choices=list(LOSSES)),
+        "linear, square or exponential",
+    )
+    seed: int = setting(
+        0, partial(check_whole, least=0, most=MAX_SEED), "the seed of the resamples"
+    )
 
     def losses(self, targets: Sequence[float], outputs: Sequence[float]) -> list[float]:
         """L_i = d, d^2 or 1 - exp(-d), where d = |h(x_i) - y_i| / the largest such"""
         misses = [abs(h - y) for h, y in zip(outputs, targets, strict=True)]
         largest, loss = max(misses) or 1, LOSSES[self.loss]
         return [loss(miss / largest) for miss in misses]
+
+    def assess(self, fit: Fit[float, float, float], m: int) -> Outcome[float] | Stop:
+        losses = self.losses(fit.labels, fit.outputs)
+        e, margins = mean_loss(fit.weights, losses), [1 - loss for loss in losses]
+        if e == 0:
+            return Outcome(e, math.inf, margins, Stop.PERFECT)
+        if 2 * e * (1 + noise(e)) < 1:
+            return Outcome(e, r2_alpha(e), margins)
+        # In round 1 there is no other predictor, so h stands alone, with no say.
+        return Outcome(e, 0.0, margins, Stop.CHANCE) if m == 1 else Stop.CHANCE
+
+    def steps(
+        self, problem: Problem[float]
+    ) -> Generator[Step[float, float], None, Stop]:
+        learner, draw = self.learner or Tree(max_depth=3), Random(int(self.seed))
+        learn = resampling_fitter(learner, problem.data, draw)
+        weights, rate = problem.first_weights(1.0), float(self.learning_rate)
+        return run_rounds(learn, self.assess, weights, self.n_estimators, rate)
+
+    def problem(self, X: Rows, y: object, sample_weight: Weights) -> Problem[float]:
+        problem = checked_regression(X, y, sample_weight)
+        largest = max(problem.data.labels, key=abs)
+        if abs(largest) > MAX_TARGET:
+            raise ValueError(f"y holds {largest:g}; the limit is {MAX_TARGET:g} from 0")
+        return problem
+
+    def predict(self, X: Rows) -> list[float]:
+        rows = self._encoded(X)
+        return medians(*self.voters(), rows)
+
+    def staged_predict(self, X: Rows) -> Iterator[list[float]]:
+        rows = self._encoded(X)
+        return staged_medians(*self.voters(), rows)
+
+    def score(
+        self, X: Rows, y: Iterable[Number], sample_weight: Weights = None
+    ) -> float:
+        """R^2: the share of the variance of y that the predictions account for."""
+        predictions = self.predict(X)
+        targets = checked_targets(y, n := len(predictions))
+        return r_squared(targets, predictions, relative_weights(sample_weight, n))
+
+    def staged_score(
+        self, X: Rows, y: Iterable[Number], sample_weight: Weights = None
+    ) -> Iterator[float]:
+        rows = self._encoded(X)
+        targets = checked_targets(y, len(rows))
+        weights = relative_weights(sample_weight, len(rows))
+        stages = staged_medians(*self.voters(), rows)
+        return (r_squared(targets, predictions, weights) for predictions in stages)
+
+    def voters(self) -> tuple[list[float], list[Predictor]]:
+        return [r.alpha for r in self.rounds_], [r.classifier for r in self.rounds_]

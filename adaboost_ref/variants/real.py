@@ -9,13 +9,23 @@ G(x) is the sign of the sum of the outputs. In SAMME.R (Zhu, Rosset, Zou and Has
 2006) a leaf has an output for each class, and the class with the greatest sum wins.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from abc import abstractmethod
+from collections.abc import Generator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 from adaboost_ref.arithmetic import Real, ln, total
-
-Output = float | tuple[float, ...]  # a leaf's: one number, or one for each class
+from adaboost_ref.arithmetic.rounding import noise
+from adaboost_ref.engine.booster import check_learner, setting
+from adaboost_ref.engine.loop import Outcome, Step, run_rounds
+from adaboost_ref.engine.voter import ClassBooster
+from adaboost_ref.formulas import sign, weighted_error
+from adaboost_ref.inputs.problem import Problem
+from adaboost_ref.inputs.settings import check_positive
+from adaboost_ref.learners.fits import Fit, fitter
+from adaboost_ref.learners.protocol import Learner, Stop
+from adaboost_ref.learners.tree_learner import Tree, fit_leaves
+from adaboost_ref.learners.trees import Output
 
 
 def leaf_value(minus: Real, plus: Real) -> Real:
@@ -43,27 +53,55 @@ def margin(y: int, h: Output) -> float:
     return h[y] / (len(h) - 1) if isinstance(h, tuple) else y * h
 
 
-class Rating(Protocol):
-    """The rules of a variant in which each leaf rates the classes with numbers."""
+def favourite(h: Output) -> int:
+    """The class that an output speaks for."""
+    return h.index(max(h)) if isinstance(h, tuple) else sign(h)
 
-    name: ClassVar[str]
-    title: ClassVar[str]
 
+@dataclass(eq=False)
+class LeafBooster(ClassBooster[float, Output]):
+    """Steps 1 and 3, for any rule that gives a leaf its output."""
+
+    _: KW_ONLY
+    learner: Learner | None = setting(None, check_learner)
+
+    @abstractmethod
     def leaf(self, class_weights: Sequence[float]) -> Output:
         """A leaf's output, from the weight that each class has in it, least first."""
 
+    def steps(self, problem: Problem) -> Generator[Step[float, Output], None, Stop]:
+        learner = fitter(self.learner or Tree(), problem.data)
+        learn = partial(fit_leaves, learner, value=self.leaf)
+        rounding = noise(1.0, len(problem.kept)) * len(problem.classes)
 
-@dataclass(frozen=True)
-class HalfLogOdds:
-    """A pure leaf would be infinite, so each p is held within `clip` of 0 and 1."""
+        def assess(fit: Fit[float, Output, int], m: int) -> Outcome[float] | Stop:
+            margins = list(map(margin, fit.labels, fit.outputs))
+            if max(map(abs, margins)) <= rounding:  # every output is zero
+                return Stop.CHANCE
+            e = weighted_error(fit.weights, fit.labels, [*map(favourite, fit.outputs)])
+            # A later round with no error may be outvoted, so the run then goes on.
+            return Outcome(e, 1.0, margins, Stop.PERFECT if e == 0 and m == 1 else None)
 
-    name: ClassVar[str] = "real"
-    title: ClassVar[str] = "Real AdaBoost"
-    clip: float = 1e-5
+        weights, rate = problem.first_weights(1.0), float(self.learning_rate)
+        return run_rounds(learn, assess, weights, self.n_estimators, rate)
+
+    def _score_unit(self) -> float:
+        return len(self.classes_) - 1
+
+
+@dataclass(eq=False, kw_only=True)
+class RealAdaBoost(LeafBooster):
+    name = "real"
+    title = "Real AdaBoost"
+
+    clip: float = setting(
+        1e-5, partial(check_positive, most=0.25), "a class's least share of a leaf"
+    )
 
     def shares(self, class_weights: Sequence[float]) -> list[float]:
-        whole = sum(class_weights)
-        return [min(max(w / whole, self.clip), 1 - self.clip) for w in class_weights]
+        """A pure leaf would be infinite, so each p is held within `clip` of 0 and 1."""
+        whole, clip = sum(class_weights), float(self.clip)
+        return [min(max(w / whole, clip), 1 - clip) for w in class_weights]
 
     def leaf(self, class_weights: Sequence[float]) -> Output:
         p = self.shares(class_weights)

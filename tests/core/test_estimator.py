@@ -137,10 +137,10 @@ def test_bad_predictions():
 def test_bagging_is_a_seeded_vote_of_equals():
     X, y = random_data(0, 30, 3, 10)
     model = Bagging(9, seed=1).fit(X, y)
-    voters = model.ensemble_.classifiers
+    voters = [voice.classifier for voice in model.ensemble_.voices]
     on_first = sum(h.feature == 0 for h in voters) / 9
     assert model.feature_importances_[0] == pytest.approx(on_first)
     assert model.decision_function(X) == [sum(h(x) for h in voters) for x in X]
-    assert voters == Bagging(9, seed=1).fit(X, y).ensemble_.classifiers
-    assert voters != Bagging(9, seed=2).fit(X, y).ensemble_.classifiers
+    assert model.ensemble_ == Bagging(9, seed=1).fit(X, y).ensemble_
+    assert model.ensemble_ != Bagging(9, seed=2).fit(X, y).ensemble_
     assert len(set(voters) - set(stumps(AdaBoost(1).fit(X, y)))) > 1

@@ -21,7 +21,6 @@ from adaboost_ref import (
     load_example,
 )
 from adaboost_ref.boosting import adaboost
-from adaboost_ref.learners.protocol import votes_of
 from adaboost_ref.stumps import every_stump
 from tests.core.plain import assert_the_engine_is_plain
 from tests.support import line, random_data, stumps
@@ -126,7 +125,8 @@ def test_a_fixed_classifier_at_or_beyond_chance_follows_the_formula():
 
 @in_each_arithmetic
 def test_a_vote_of_zero_gives_the_lesser_label(arithmetic):
-    for copies in range(1, 12):
+    large = [1234, 5001] if arithmetic == "float" else []  # long sums round the most
+    for copies in [*range(1, 12), *large]:
         X, y = ([[0]] * 5 + [[1]] * 3) * copies, list("aaabbaaa") * copies
         model = AdaBoost(2, arithmetic=arithmetic).fit(X, y)
         assert (model.decision_function([[0]]), model.predict([[0]])) == ([0], ["a"])
@@ -270,7 +270,7 @@ def test_the_random_feature_learner_keeps_the_best_split_with_its_own_labels():
         j = step.classifier.feature
         usable = [by_head_count(j, t) for t in sorted({x[j] for x in X})[:-1]]
         errors = [
-            formulas.weighted_error(step.weights, y, votes_of(h, X))
+            formulas.weighted_error(step.weights, y, [h(x) for x in X])
             for h in usable
             if h.left != h.right
         ]

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import pytest
 
-from adaboost_ref import AdaBoost, Branch, Stop, Stump, TrainingSet, Tree
-from adaboost_ref.learners.class_trees import ClassTrees
+from adaboost_ref import AdaBoost, Branch, Stop, Stump, Tree
+from adaboost_ref.learners.growing import ClassGrower, NumberGrower
 from adaboost_ref.learners.matrix import Indicator, Matrix
-from adaboost_ref.learners.number_trees import NumberTrees
+from adaboost_ref.learners.trees import as_tree, outputs_of, with_leaves
 from tests.support import line, random_data, stumps
 
 
@@ -84,12 +84,12 @@ def test_a_classification_tree_takes_the_best_cut_at_each_branch(
             depth,
             needs_gain=criterion == "error",
         )
-        labels, classes = (y, range(k)) if k > 2 else ([2 * c - 1 for c in y], (-1, 1))
-        trees = ClassTrees(TrainingSet(X, labels, classes), depth, criterion)
-        tree = trees.grow([count / sum(counts) for count in counts], share)
+        grower = ClassGrower(X, y, k, criterion)
+        root = grower.grow([count / sum(counts) for count in counts], depth)
+        tree = as_tree(with_leaves(root, share))
         assert nested(tree) == expected
-        assert tree.outputs(X) == [tree(x) for x in X]
-        assert tree.outputs(X.take([0])) == [tree(X[0])]
+        assert outputs_of(tree, X) == [tree(x) for x in X]
+        assert outputs_of(tree, X.take([0])) == [tree(X[0])]
 
 
 @pytest.mark.parametrize(("n", "depth"), [(12, 5), (80, 3)])
@@ -110,8 +110,9 @@ def test_a_regression_tree_takes_the_cut_of_least_squared_error(n, depth):
         expected = grown(
             X, drawn, cost, lambda rows: round(float(mean(rows)), 9), depth
         )
-        trees = NumberTrees(TrainingSet(X, [float(t) for t in y], ()), depth)
-        assert nested(trees.grow([c / sum(counts) for c in counts])) == expected
+        grower = NumberGrower(X, [float(t) for t in y])
+        root = grower.grow([c / sum(counts) for c in counts], depth)
+        assert nested(with_leaves(root, float)) == expected
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
@@ -153,6 +154,8 @@ def test_importances_are_shares_of_the_alphas():
     assert AdaBoost().fit([[0, 0], [0, 1]], [0, 1]).feature_importances_ == [0, 1]
     assert AdaBoost().fit([[0]] * 3, [0, 0, 1]).feature_importances_ == [0]
     assert not hasattr(AdaBoost(), "feature_importances_")
+    with pytest.raises(ValueError, match="not fitted yet"):
+        _ = AdaBoost().feature_importances_
 
 
 @pytest.mark.parametrize("tree", [Tree(0), Tree(25), Tree(1.5), Tree(1, "gnii")])

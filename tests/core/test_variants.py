@@ -22,7 +22,7 @@ from adaboost_ref import (
     load_model,
     save_model,
 )
-from adaboost_ref.variants.r2 import weighted_median
+from adaboost_ref.engine.medians import weighted_median
 from tests.core.test_loop import Given
 from tests.strategies import data_sets, uneven_weights
 from tests.support import line, random_data, run_steps

@@ -45,7 +45,7 @@ def test_a_version_1_model_opens_whole(arithmetic):
 )
 def test_a_version_2_model_opens_whole(variant, row, expected, errors):
     model = load_model(FORMATS / f"model-2-{variant}.json")
-    assert (model.variant.name, model.predict([row])) == (variant, [expected])
+    assert (model.name, model.predict([row])) == (variant, [expected])
     assert [float(r.error) for r in model.rounds_] == pytest.approx(errors, abs=1e-6)
 
 

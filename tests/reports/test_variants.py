@@ -41,7 +41,7 @@ def test_the_commands_run_the_model_of_python(options, model, tmp_path):
     saved = tmp_path / "m.json"
     output(f"fit - --rounds 4 {options} --save", saved, stdin=TEXT)
     assert load_model(saved).rounds_ == model.fit(X, Y).rounds_
-    done = call("predict --variant", model.variant.name, saved, "-", stdin=TEXT)
+    done = call("predict --variant", model.name, saved, "-", stdin=TEXT)
     assert list(map(float, done.stdout.split())) == model.predict(X)
     assert f": {model.score(X, Y):.4f} (" in done.stderr
     explanation = explain(X, Y, model=model)

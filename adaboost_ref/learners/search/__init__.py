@@ -1,7 +1,9 @@
-"""The tuned search for the best place to cut a feature.
+"""The search for the best split, which gives what trying every split would give.
 
-`columns` sorts each feature once, and merges rows that no cut can tell apart.
-`blocks` divides the sorted rows into blocks.
-`cuts` weighs the blocks, and looks inside only the promising ones.
-`criteria` says what a cut costs, and the least that any cut in a block can cost.
+| Module | Job |
+|---|---|
+| `sums` | Adds up chosen rows' weights, quickly and accurately |
+| `blocks` | Sorts each column once, and divides it into blocks of rows |
+| `criteria` | What a split costs, and a lower bound for all the splits in a block |
+| `splits` | Weighs the blocks, and looks inside only those whose bound is low enough |
 """

@@ -1,72 +1,185 @@
-"""Each sorted feature in blocks of rows, which can be weighed as a whole."""
+"""Each column in sorted order, in blocks of rows that can be weighed as a whole."""
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple
 
-from adaboost_ref.learners.matrix import Matrix
-from adaboost_ref.learners.search.columns import Columns, Picker, picker
+from adaboost_ref.learners.matrix import Indicator, Matrix
+from adaboost_ref.learners.search.sums import Picker, addends, picked_sums, picker
 
-# A feature; the block's first place in its order, and the place after its last; the
-# block's slot; and all that feature's slots. Slots count through all the features.
-Block: TypeAlias = tuple[int, int, int, int, range]
+_ROWS_PER_MERGE = 8  # with fewer on average, merging rows costs more than it saves
+_LOOP_COST = 2  # of adding a weight in a Python loop, against picking it
 
-_SPARE = picker([])
+
+class Block(NamedTuple):
+    feature: int
+    slot: int  # where its sums are kept
+    slots: range  # those of its whole column
+    rows: Sequence[int]  # by value; none are listed if they all have one value
+    below: float  # its greatest value
+    above: float  # the next block's least, or infinity
+    is_category: bool = False  # then its split parts it from all the other blocks
+
+
+class _Column(NamedTuple):
+    """Values to sort. Their weights are in the list of weights, from `first` on."""
+
+    values: Sequence[float]
+    classes: Sequence[int]
+    first: int = 0
 
 
 class Blocks:
-    """All that a search can prepare before the weights are known."""
+    """All that a search can prepare before the weights are known.
+
+    Classes count from 0. Each block has a slot, and a spare slot ends each column.
+    """
 
     def __init__(self, matrix: Matrix, classes: Sequence[int], n_classes: int) -> None:
-        self.columns = Columns(matrix, classes, n_classes)
-        self.pickers: list[list[Picker]] = [[] for _ in range(n_classes)]  # by slot
-        self.slots_by_feature: list[range] = []
-        # The blocks that have a cut, and for each, the first slot that is not wholly
-        # left of its first cut, and the first that is wholly right of its last.
-        self.with_cuts: list[Block] = []
-        self.first_cuts: list[int] = []
-        self.last_cuts: list[int] = []
-        for feature, (rows, values) in enumerate(self.columns.sorted):
-            if values and values[0] < values[-1]:
-                self._add(feature, rows, values)
-        if not self.with_cuts:  # nothing can be cut, but the classes must be weighed
-            self._add(0, range(len(classes)), [0] * len(classes))
+        self.features, self.classes, self.n_classes = (
+            matrix.features,
+            classes,
+            n_classes,
+        )
+        self.spans: list[Block] = []  # those with splits inside them
+        self.edges: list[Block] = []  # those whose only split is at their end
+        self.columns: list[range] = []  # the slots of each
+        self._pickers: list[list[Picker]] = [[] for _ in range(n_classes)]  # by slot
+        self._merges: list[Picker] = []
+        self._greatest: list[list[float]] = []  # each column's values, by block
+        self._every_row = list(range(len(classes)))
 
-    def _add(self, feature: int, rows: Sequence[int], values: Sequence[float]) -> None:
-        classes, k = self.columns.classes, self.columns.n_classes
-        edges = _edges(values, k)
-        slots = range(first := len(self.pickers[0]), first + len(edges) - 1)
-        for slot, (start, end) in enumerate(pairwise(edges), first):
-            members: list[list[int]] = [[] for _ in range(k)]
-            for i in rows[start:end]:
-                members[classes[i]].append(i)
-            for c, some in enumerate(members):
-                self.pickers[c].append(picker(some) if some else _SPARE)
-            has_inner_cuts = values[start] < values[end - 1]
-            if has_inner_cuts or end < len(rows):
-                self.with_cuts.append((feature, start, end, slot, slots))
-                self.first_cuts.append(slot if has_inner_cuts else slot + 1)
-                self.last_cuts.append(slot + 1)
-        self.slots_by_feature.append(slots)
-        for pickers in self.pickers:
-            pickers.append(_SPARE)  # a spare slot ends each feature
+        # The indicators of one column of categories share its codes, and its slots.
+        self._sources: dict[int, Sequence[float]] = {}
+        features: dict[int, dict[float | None, int]] = defaultdict(dict)
+        for j, values in enumerate(matrix.features):
+            if isinstance(values, Indicator):
+                self._sources[id(values.codes)] = values.codes
+                features[id(values.codes)][values.code] = j
+            else:
+                self._sources[id(values)] = values
+                features[id(values)].setdefault(None, j)
+
+        groups = _groups(self._sources, len(classes) // (_ROWS_PER_MERGE * n_classes))
+        merged = {key: each for group in groups for key, each in self._merged(group)}
+        self._passes = len(self._sources) - len(merged) + len(groups)
+        for key, values in self._sources.items():
+            self._add(merged.get(key, _Column(values, classes)), features[key])
+
+        # In a list of the weight before each slot, and then of that in each slot:
+        spans, n_slots = [block.slot for block in self.spans], len(self._pickers[0])
+        self.before_spans = picker(spans)
+        self.after_spans = picker([slot + 1 for slot in spans])
+        self.beside_edges = picker(
+            [b.slot + 1 + (n_slots if b.is_category else 0) for b in self.edges]
+        )
+
+    def sums(
+        self, weights: Sequence[float], rows: Sequence[int] | None = None
+    ) -> list[list[float]]:
+        """Each class's weight in each slot. Only `rows`, if given, have any weight."""
+        picks = self._passes * len(weights)
+        if rows is None or picks < _LOOP_COST * len(rows) * len(self.columns):
+            if self._merges:
+                weights = [*weights, *picked_sums(self._merges, weights)]
+            return [picked_sums(pickers, weights) for pickers in self._pickers]
+
+        sums = [[0.0] * len(pickers) for pickers in self._pickers]
+        slots_by_row, classes = self._slots_by_row, self.classes
+        for i in rows:
+            own, w = sums[classes[i]], weights[i]
+            for slot in slots_by_row[i]:
+                own[slot] += w
+        return sums
+
+    @cached_property
+    def _slots_by_row(self) -> list[tuple[int, ...]]:
+        slots = map(list, self.columns)  # so that all the rows share each int
+        columns = zip(self._sources.values(), self._greatest, slots, strict=True)
+        by_column = [[at[bisect_left(tops, x)] for x in xs] for xs, tops, at in columns]
+        return list(zip(*by_column, strict=True))
+
+    def _merged(self, group: Sequence[int]) -> Iterator[tuple[int, _Column]]:
+        """Rows that agree on these columns and on the class are summed just once."""
+        alike = defaultdict(list)
+        kinds = zip(self.classes, *(self._sources[key] for key in group), strict=True)
+        for i, kind in enumerate(kinds):
+            alike[kind].append(i)
+        first = len(self.classes) + len(self._merges)
+        self._merges += map(addends, alike.values())
+        classes, *columns = zip(*alike, strict=True)
+        for key, values in zip(group, columns, strict=True):
+            yield key, _Column(values, classes, first)
+
+    def _add(self, column: _Column, features: Mapping[float | None, int]) -> None:
+        """`features` has each category's indicator or, under None, the number."""
+        values, classes, first = column
+        order = sorted(self._every_row[: len(values)], key=values.__getitem__)
+        ordered = [*picker(order)(values), math.inf]
+        is_plain = None in features and not first
+        size = _block_size(len(order), len(self._pickers)) if is_plain else 1
+        ends = _ends(ordered, size)
+        slots = range(taken := len(self._pickers[0]), taken + len(ends) - 1)
+
+        for slot, (start, end) in zip(slots, pairwise(ends), strict=True):
+            rows, below, above = order[start:end], ordered[end - 1], ordered[end]
+            members: list[list[int]] = [[] for _ in self._pickers]
+            for i in rows:
+                members[classes[i]].append(first + i)
+            for pickers, some in zip(self._pickers, members, strict=True):
+                pickers.append(addends(some))
+            if None not in features:
+                if below in features and len(slots) > 1:
+                    category = Block(features[below], slot, slots, [], 0.0, 1.0, True)
+                    self.edges.append(category)
+            elif ordered[start] < below:
+                self.spans.append(
+                    Block(features[None], slot, slots, rows, below, above)
+                )
+            elif above < math.inf:
+                self.edges.append(Block(features[None], slot, slots, [], below, above))
+
+        for pickers in self._pickers:
+            pickers.append(addends([]))
+        self.columns.append(slots)
+        self._greatest.append([ordered[end - 1] for end in ends[1:]])
 
 
-def _edges(values: Sequence[float], n_classes: int) -> list[int]:
+def _block_size(n_rows: int, n_classes: int) -> int:
+    """Smaller blocks have closer bounds, but each costs a call for each class."""
+    return int(math.sqrt(n_classes) * (12 + math.sqrt(n_rows) / 2))
+
+
+def _ends(values: Sequence[float], size: int) -> list[int]:
     """Blocks end where the value changes. A long run of one value is its own block."""
-    # Smaller blocks have truer floors, but each costs a call for each class.
-    size = min(
-        int(math.sqrt(n_classes) * (12 + math.sqrt(len(values)) / 2)), len(values)
-    )
-    edges = [start := 0]
-    while start < len(values):
+    n, ends = len(values) - 1, [start := 0]  # the last value is infinity
+    while start < n:
         end = bisect_right(values, values[start], start)
         if 4 * (end - start) < size:
-            last = values[min(start + size, len(values)) - 1]
+            last = values[min(start + size, n) - 1]
             end = bisect_right(values, last, start)
             if end > start + 2 * size:
                 end = bisect_left(values, last, start)
-        edges.append(start := end)
-    return edges
+        ends.append(start := end)
+    return ends
+
+
+def _groups(columns: Mapping[int, Sequence[float]], room: int) -> list[list[int]]:
+    """Groups of two columns or more, whose values combine in at most `room` ways."""
+    groups: list[list[int]] = []
+    combinations = room + 1
+    for key, values in columns.items():
+        if len(set(values[: room + 1])) > room:
+            continue  # most continuous columns are spared the full count
+        distinct = len(set(values))
+        if combinations * distinct <= room:
+            groups[-1].append(key)
+            combinations *= distinct
+        elif distinct <= room:
+            groups.append([key])
+            combinations = distinct
+    return [group for group in groups if len(group) > 1]

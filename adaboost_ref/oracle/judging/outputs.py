@@ -4,14 +4,15 @@ import math
 from collections.abc import Sequence
 
 from adaboost_ref.formulas import next_weights, normalizer
+from adaboost_ref.learners.trees import Output
 from adaboost_ref.oracle.judging.conventions import EPSILON, Convention
 from adaboost_ref.oracle.judging.replay import Replay
 from adaboost_ref.oracle.judging.rounds import Comparison, Replayed
 from adaboost_ref.oracle.record import Numbers, Record, RecordedRound
 from adaboost_ref.oracle.report import Step
 from adaboost_ref.variants import r2
-from adaboost_ref.variants.gentle import WeightedMean
-from adaboost_ref.variants.real import HalfLogOdds, Output, Rating, margin
+from adaboost_ref.variants.gentle import GentleAdaBoost
+from adaboost_ref.variants.real import RealAdaBoost, margin
 
 _ROUNDING_OF_1_LESS_P = 2**-54
 
@@ -32,7 +33,9 @@ class RegressionReplay(_FloatReplay):
         targets = self.record.targets
         rows = zip(recorded.outputs, targets, self.record.sample_weight, strict=True)
         outputs = [h if given else y for (h,), y, given in rows]
-        self._losses = r2.R2(self.record.terms.loss).losses(targets, outputs)
+        self._losses = r2.AdaBoostR2(loss=self.record.terms.loss).losses(
+            targets, outputs
+        )
 
     def error(self) -> float:
         return r2.mean_loss(self.weights, self._losses)
@@ -45,7 +48,9 @@ class RegressionReplay(_FloatReplay):
         return self.rate * r2.r2_alpha(e) / 2
 
     def update(self, a: float, e: float) -> float:
-        z, self.weights = r2.reweighted(self.weights, 2 * a, self._losses)
+        ones, s = [1] * len(self._losses), [1 - loss for loss in self._losses]
+        z = normalizer(self.weights, 2 * a, ones, s)
+        self.weights = next_weights(self.weights, 2 * a, ones, s, z)
         return z
 
 
@@ -58,8 +63,8 @@ class LeafComparison(Comparison[float]):
         super().__init__(_FloatReplay(record, convention), tolerance)
         self._is_gentle = record.terms.variant == "gentle"
         # With no clip, a pure leaf may have any value that favours its class.
-        real = HalfLogOdds(record.terms.clip or 1e-300)
-        self._rules: Rating = WeightedMean() if self._is_gentle else real
+        real = RealAdaBoost(clip=record.terms.clip or 1e-300)
+        self._rules = GentleAdaBoost() if self._is_gentle else real
 
     def say(self, round_: Replayed) -> bool:
         record, replay, outputs = self.record, self.replay, round_.recorded.outputs

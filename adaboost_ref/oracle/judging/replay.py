@@ -10,8 +10,8 @@ from adaboost_ref.arithmetic import Real, convert, infinity, total
 from adaboost_ref.formulas import next_weights, normalizer, weighted_error
 from adaboost_ref.oracle.judging.conventions import Convention
 from adaboost_ref.oracle.record import Record, RecordedRound
-from adaboost_ref.variants.discrete import DISCRETE, Voting
-from adaboost_ref.variants.m1 import M1
+from adaboost_ref.variants.discrete import AdaBoost
+from adaboost_ref.variants.m1 import AdaBoostM1
 
 
 class Replay(Generic[Real]):
@@ -20,7 +20,7 @@ class Replay(Generic[Real]):
     def __init__(self, record: Record, convention: Convention, like: Real) -> None:
         self.record, self.convention = record, convention
         self.rate: Real = convert(record.terms.learning_rate, like)
-        self.rules: Voting = M1() if record.terms.variant == "m1" else DISCRETE
+        self.rules = AdaBoostM1() if record.terms.variant == "m1" else AdaBoost()
         self.n_classes = len(record.classes)
         if not convention.counts_absent_classes:
             rows = zip(record.y, record.sample_weight, strict=False)

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 from operator import add
 
+from adaboost_ref.engine.medians import weighted_median
 from adaboost_ref.formulas import combined_vote
 from adaboost_ref.formulas.samme import class_vote
 from adaboost_ref.oracle.judging.conventions import FLOAT32_UNIT, last_place, says
@@ -13,7 +14,6 @@ from adaboost_ref.oracle.judging.runs import Run
 from adaboost_ref.oracle.record import Numbers, RecordedRound
 from adaboost_ref.oracle.report import Finding
 from adaboost_ref.stumps import Row, Stump
-from adaboost_ref.variants.r2 import weighted_median
 
 _ROUNDS_AT_A_TIME = 128  # so that memory does not grow with rows times rounds
 

@@ -8,15 +8,15 @@
 | `regression` | estimate a number: R2 |
 """
 
-from adaboost_ref.estimator.family import AnyBooster
-from adaboost_ref.estimator.model import Weights
-from adaboost_ref.estimator.rating import RatingBooster
-from adaboost_ref.estimator.regression import AdaBoostR2
+from adaboost_ref.engine.booster import Weights
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.reports.workings.base import Context, Working
 from adaboost_ref.reports.workings.rating import RatingWorking
 from adaboost_ref.reports.workings.regression import RegressionWorking
 from adaboost_ref.reports.workings.voting import VotingWorking
+from adaboost_ref.variants import AnyBooster
+from adaboost_ref.variants.r2 import AdaBoostR2
+from adaboost_ref.variants.real import LeafBooster as RatingBooster
 
 
 def working_for(

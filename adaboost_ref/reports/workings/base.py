@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from adaboost_ref.arithmetic.exact import Exact
-from adaboost_ref.estimator.family import AnyBooster
 from adaboost_ref.inputs.problem import Problem
 from adaboost_ref.reports.notation import (
     WEIGHT,
@@ -30,6 +29,7 @@ from adaboost_ref.reports.solution import (
     WorkedRound,
 )
 from adaboost_ref.reports.wording import Names, count, printable
+from adaboost_ref.variants import AnyBooster
 
 _MOST_COLUMNS_LISTED, _LONGEST_NAME = 4, 24
 

@@ -2,16 +2,11 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, compress
 from operator import eq, mul, ne
 
-from adaboost_ref.arithmetic.exact import Exact
-from adaboost_ref.boosting import Classifier
 from adaboost_ref.engine.voting import Stage
-from adaboost_ref.estimator.adaboost import AdaBoost
-from adaboost_ref.estimator.rating import GentleAdaBoost, RealAdaBoost
 from adaboost_ref.formulas import sign, weighted_error
 from adaboost_ref.inputs.problem import Problem
 from adaboost_ref.learners.given import FixedLines, Pool, given_stumps
@@ -31,12 +26,11 @@ from adaboost_ref.reports.solution import Drawing, Ending, Grid, Regions, Worked
 from adaboost_ref.reports.wording import listed, printable
 from adaboost_ref.reports.workings.base import Working
 from adaboost_ref.stumps import Row, Stump
+from adaboost_ref.variants.discrete import AdaBoost
+from adaboost_ref.variants.gentle import GentleAdaBoost
+from adaboost_ref.variants.real import RealAdaBoost
 
-AnyVoting = (
-    AdaBoost[float, Classifier, Hashable]
-    | AdaBoost[Decimal, Classifier, Hashable]
-    | AdaBoost[Exact, Classifier, Hashable]
-)
+AnyVoting = AdaBoost
 _MOST_WRONG_ROWS = 20
 
 
@@ -92,7 +86,7 @@ class ClassWorking(Working):
 
     def tally(self) -> str:
         data = self.problem.data
-        stage = next(self.model.stages(data.matrix, each_round=False))
+        stage = next(self.model.stages(data.matrix, [len(self.model.rounds_)]))
         right = sum(map(eq, stage.winners, data.labels))
         return f"{right:,} of the {len(data.labels):,} rows come out right."
 
@@ -113,7 +107,7 @@ class ClassWorking(Working):
     def ending(self, rounds: Sequence[WorkedRound]) -> Ending:
         data, first = self.problem.data, self.problem.first_weights(1.0)
         errors = []
-        for stage in self.model.stages(data.matrix, each_round=True):
+        for stage in self.model.stages(data.matrix):
             errors.append(weighted_error(first, data.labels, stage.winners))
         normalizers = [r.normalizer for r in rounds] if self.has_bound() else []
         bounds = list(accumulate(normalizers, mul))
@@ -167,7 +161,7 @@ class ClassWorking(Working):
             return _regions([trees[m]], lambda rows: [sign(trees[m](x)) for x in rows])
 
         def winners(rows: Sequence[Row]) -> Sequence[int]:
-            return next(self.model.stages(Matrix.of(rows), each_round=False)).winners
+            return next(self.model.stages(Matrix.of(rows), [len(every_h)])).winners
 
         combined = _regions(trees, winners)
         return Drawing(

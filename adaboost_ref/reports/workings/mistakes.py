@@ -3,13 +3,13 @@
 import copy
 
 from adaboost_ref.engine.voting import Stage
-from adaboost_ref.estimator.adaboost import AdaBoost
-from adaboost_ref.estimator.family import AnyBooster
 from adaboost_ref.inputs.mistakes import Mistakes
 from adaboost_ref.reports.solution import Grid
 from adaboost_ref.reports.wording import count
 from adaboost_ref.reports.workings.base import Context
 from adaboost_ref.reports.workings.voting import VotingWorking
+from adaboost_ref.variants import AnyBooster
+from adaboost_ref.variants.discrete import AdaBoost
 
 
 class MistakesWorking(VotingWorking):

@@ -6,11 +6,10 @@ from operator import ne
 from typing import NamedTuple
 
 from adaboost_ref import formulas
+from adaboost_ref.engine.loop import Step as RealValuedStep
 from adaboost_ref.engine.voting import winners
-from adaboost_ref.estimator.rating import GentleAdaBoost, RealAdaBoost
 from adaboost_ref.inputs.problem import Problem
-from adaboost_ref.learners.protocol import RealValuedStep, class_indices
-from adaboost_ref.learners.trees import Branch, outputs_of
+from adaboost_ref.learners.trees import Branch, Output, outputs_of
 from adaboost_ref.reports.notation import (
     HALF,
     OTHER_CLASSES,
@@ -30,7 +29,8 @@ from adaboost_ref.reports.solution import Source, WorkedRound
 from adaboost_ref.reports.workings.base import Context, h_of, reweighting
 from adaboost_ref.reports.workings.classes import ClassWorking, error_equation
 from adaboost_ref.variants import gentle, real
-from adaboost_ref.variants.real import Output, Rating
+from adaboost_ref.variants.gentle import GentleAdaBoost
+from adaboost_ref.variants.real import RealAdaBoost
 
 _MOST_LEAVES = 8
 
@@ -45,8 +45,8 @@ class LeafRule(NamedTuple):
     function: object
 
 
-def _leaf_rule(variant: Rating, n_classes: int) -> LeafRule:
-    if not isinstance(variant, real.HalfLogOdds):
+def _leaf_rule(variant: RealAdaBoost | GentleAdaBoost, n_classes: int) -> LeafRule:
+    if not isinstance(variant, RealAdaBoost):
         return LeafRule(
             variant.title,
             _mean(symbol("W", "-"), symbol("W", "+")),
@@ -104,7 +104,7 @@ class RatingWorking(ClassWorking):
         self, model: RealAdaBoost | GentleAdaBoost, problem: Problem, context: Context
     ) -> None:
         super().__init__(problem, context)
-        self.model, self._rule = model, _leaf_rule(model.variant, len(problem.classes))
+        self.model, self._rule = model, _leaf_rule(model, len(problem.classes))
 
     def method(self) -> str:
         return self._rule.method
@@ -123,7 +123,7 @@ class RatingWorking(ClassWorking):
             for r in self.model.rounds_
         )
 
-    def steps(self) -> Iterator[RealValuedStep[Output]]:
+    def steps(self) -> Iterator[RealValuedStep]:
         return self.model.run(self.problem)
 
     def worked_rounds(self) -> Iterator[WorkedRound]:
@@ -156,13 +156,13 @@ class RatingWorking(ClassWorking):
                 wrong=is_wrong if self.is_small else [],
             )
 
-    def _leaves(self, step: RealValuedStep[Output]) -> Iterator[Equation]:
+    def _leaves(self, step: RealValuedStep) -> Iterator[Equation]:
         """Leaves of one value are worked out as one, which gives that value too."""
         data, h = self.problem.data, step.classifier
         in_order = h.leaves() if isinstance(h, Branch) else step.outputs
         leaves = {output: [0.0] * len(data.classes) for output in in_order}
         for output, k, w in zip(
-            step.outputs, class_indices(data), step.weights, strict=True
+            step.outputs, data.class_indices, step.weights, strict=True
         ):
             leaves[output][k] += w
         reached = [leaf for leaf in leaves.items() if any(leaf[1])]

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from adaboost_ref.engine.regression import medians, staged_medians
-from adaboost_ref.estimator.regression import AdaBoostR2
+from adaboost_ref.engine.loop import Step as RealValuedStep
+from adaboost_ref.engine.medians import medians, staged_medians
 from adaboost_ref.inputs.problem import Problem
-from adaboost_ref.learners.protocol import RealValuedStep
 from adaboost_ref.learners.vocabulary import numeral
 from adaboost_ref.reports.notation import (
     ONE,
@@ -32,6 +31,7 @@ from adaboost_ref.reports.solution import (
 )
 from adaboost_ref.reports.workings.base import Context, Working, h_of, reweighting
 from adaboost_ref.variants import r2
+from adaboost_ref.variants.r2 import AdaBoostR2
 
 _LATER_POINTS = 20
 _MISS, _LOSS = symbol("d", "i"), symbol("L", "i")
@@ -57,7 +57,7 @@ class RegressionWorking(Working):
         self.model = model
 
     def summary(self) -> str:
-        variant = self.model.variant
+        variant = self.model
         return f"{self.size()} ({variant.title}, {variant.loss} loss)."
 
     def legend(self) -> str:
@@ -66,7 +66,7 @@ class RegressionWorking(Working):
             "chances. D is the largest miss of the round."
         )
 
-    def steps(self) -> Iterator[RealValuedStep[float]]:
+    def steps(self) -> Iterator[RealValuedStep]:
         return self.model.run(self.problem)
 
     def tally(self) -> str:
@@ -103,7 +103,7 @@ class RegressionWorking(Working):
                 strips=self.strips(
                     ("w", step.weights),
                     ("h", step.outputs),
-                    ("L", self.model.variant.losses(targets, step.outputs)),
+                    ("L", self.model.losses(targets, step.outputs)),
                     ("next w", step.next_weights),
                 ),
             )
@@ -122,7 +122,7 @@ class RegressionWorking(Working):
         e, a = symbol("e", m), symbol("alpha", m)
         return [
             Equation(_MISS, [over(self._distance(m), symbol("D"))]),
-            Equation(_LOSS, [_LOSSES[self.model.variant.loss]]),
+            Equation(_LOSS, [_LOSSES[self.model.loss]]),
             Equation(e, [summation("all rows", row(WEIGHT, " ", _LOSS))]),
             Equation(a, [self._alpha(e)]),
             *reweighting(m, row("-", a, " ", bracket(row(ONE, " - ", _LOSS)))),
@@ -148,11 +148,11 @@ class RegressionWorking(Working):
     def sources(self) -> Sequence[Source]:
         miss, loss, error, alpha, normalizer, update = self._formulas("m")
         return [
-            Source([miss, loss], [r2.R2.losses]),
+            Source([miss, loss], [AdaBoostR2.losses]),
             Source([error], [r2.mean_loss]),
             Source([alpha], [r2.r2_alpha]),
-            Source([normalizer, update], [r2.reweighted]),
-            Source([_MEDIAN], [r2.weighted_median]),
+            Source([normalizer, update], [r2.AdaBoostR2.assess]),
+            Source([_MEDIAN], [medians]),
         ]
 
     def _errors(self) -> dict[int, float]:

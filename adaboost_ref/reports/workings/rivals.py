@@ -10,7 +10,8 @@ from adaboost_ref.formulas import weighted_error
 from adaboost_ref.inputs.mistakes import Mistakes
 from adaboost_ref.learners.given import Pool, PoolSearch
 from adaboost_ref.learners.least_error import LeastError, StumpSearch
-from adaboost_ref.learners.protocol import TrainingSet, votes_of
+from adaboost_ref.learners.protocol import TrainingSet
+from adaboost_ref.learners.trees import outputs_of as votes_of
 from adaboost_ref.learners.vocabulary import Fact
 from adaboost_ref.reports.notation import result
 from adaboost_ref.reports.solution import MOST_ROWS_LISTED, Candidate

@@ -10,7 +10,7 @@ from adaboost_ref import formulas
 from adaboost_ref.arithmetic import Real, convert, infinity
 from adaboost_ref.arithmetic.exact import Exact, InexactError
 from adaboost_ref.boosting import Step
-from adaboost_ref.estimator.adaboost import AnyStep
+from adaboost_ref.engine.loop import Step as AnyStep
 from adaboost_ref.formulas import samme
 from adaboost_ref.inputs.problem import Problem
 from adaboost_ref.learners.least_error import LeastError
@@ -43,7 +43,6 @@ from adaboost_ref.reports.workings.classes import (
     error_equation,
 )
 from adaboost_ref.reports.workings.rivals import Rivals
-from adaboost_ref.variants.discrete import DISCRETE
 
 _MOST_TERMS, _MOST_ROWS_IN_FRACTIONS = 8, 10_000
 _RIGHT_AND_WRONG = (+1, +1), (+1, -1)  # the labels and the votes of two rows
@@ -60,12 +59,12 @@ class VotingWorking(ClassWorking):
         super().__init__(problem, context)
         self.model, self._k = model, len(problem.data.classes)
         # SAMME's alpha has a factor of K - 1, so that an error of 1/2 still has a say.
-        self._counts_classes = model.variant.alpha(0.5, self._k) != 0
+        self._counts_classes = model.alpha(0.5, self._k) != 0
 
     def method(self) -> str:
-        if self.model.variant is DISCRETE:
+        if self.model.name == "discrete":
             return "SAMME" if self._counts_classes else ""
-        return self.model.variant.title
+        return self.model.title
 
     def legend(self) -> str:
         if self.has_two_classes:
@@ -126,9 +125,7 @@ class VotingWorking(ClassWorking):
             a = -infinity(like=e) if e else infinity(like=e)
             return Step(h, e, a, 0 * e, votes, weights, weights)
         try:
-            a = convert(self.model.learning_rate, e) * self.model.variant.alpha(
-                e, self._k
-            )
+            a = convert(self.model.learning_rate, e) * self.model.alpha(e, self._k)
             z = formulas.normalizer([1 - e, e], a, *_RIGHT_AND_WRONG)
             right, wrong = _multiples(a, z)
             rows = zip(weights, labels, votes, strict=True)

@@ -1,44 +1,46 @@
 """Makes the model that the options of fit and explain ask for."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import Field
 from typing import get_args
 
-from adaboost_ref.estimator.family import FAMILY, AnyBooster
-from adaboost_ref.estimator.voter import Voter
-from adaboost_ref.inputs.settings import check_choice, check_positive, check_whole
+from adaboost_ref.engine.voter import Voter
+from adaboost_ref.inputs.settings import check_choice, check_whole
 from adaboost_ref.learners.given import FixedLines, Pool
 from adaboost_ref.learners.random_feature import RandomFeature
 from adaboost_ref.learners.rules import rules_in
 from adaboost_ref.learners.search.criteria import CriterionName
 from adaboost_ref.learners.tree_learner import Tree
-from adaboost_ref.limits import (
-    MAX_LEARNING_RATE,
-    MAX_ROUNDS,
-    MAX_SEED,
-    MAX_TREE_DEPTH,
-    PRECISIONS,
-)
-from adaboost_ref.variants.r2 import LOSSES
+from adaboost_ref.limits import MAX_TREE_DEPTH
+from adaboost_ref.variants import VARIANTS, AnyBooster
 
-_VARIANTS = "discrete (default), m1, real, gentle or r2"
+_DEFAULT, *_OTHERS = VARIANTS
+# A variant's setting is an option of the same name, if it says what it means.
+_SETTINGS: dict[str, Field[object]] = {
+    f"--{each.name.replace('_', '-')}": each
+    for kind in VARIANTS.values()
+    for each in kind.setting_fields()
+    if each.metadata.get("meaning")
+}
 
 
 def add_settings(parser: ArgumentParser, rounds: int) -> None:
     parser.set_defaults(default_rounds=rounds)
     add = parser.add_argument_group("the run").add_argument
-    add("--variant", default="discrete", metavar="NAME", help=_VARIANTS)
+    add("--variant", metavar="NAME", help=f"{_DEFAULT} (default), {', '.join(_OTHERS)}")
     add("--rounds", type=int, metavar="N", help=f"default {rounds}, or one a line")
-    add("--learning-rate", type=float, default=1.0, metavar="R", help="scales alpha")
-    add(
-        "--stop-below", type=float, metavar="E", help="stop at a training error below E"
-    )
-    add("--loss", metavar="NAME", help="of r2: linear (default), square or exponential")
-    add("--seed", type=int, metavar="S", help="of r2's resamples (default 0)")
-    add = (
-        parser.add_argument_group("arithmetic")
-        .add_mutually_exclusive_group()
-        .add_argument
-    )
+    for option, each in _SETTINGS.items():
+        owners = [name for name, kind in VARIANTS.items() if hasattr(kind, each.name)]
+        meaning = each.metadata["meaning"]
+        if len(owners) < len(VARIANTS):
+            meaning = f"of {' and '.join(owners)}: {meaning}"
+        if each.default is None:
+            add(option, type=float, metavar="X", help=meaning)
+        else:
+            kind, meaning = type(each.default), f"{meaning} (default {each.default})"
+            add(option, type=kind, metavar="NAME" if kind is str else "X", help=meaning)
+    arithmetic = parser.add_argument_group("arithmetic").add_mutually_exclusive_group()
+    add = arithmetic.add_argument
     add("--exact", action="store_true", help="use fractions, with no rounding")
     add("--digits", type=int, metavar="P", help="use decimals of P digits")
     _add_learners(parser)
@@ -64,43 +66,35 @@ def _add_learners(parser: ArgumentParser) -> None:
 
 
 def model_from(options: Namespace) -> AnyBooster:
-    """Checked here too, so that a complaint names the option as it was typed."""
-    check_choice("--variant", options.variant, list(FAMILY))
-    model = FAMILY[options.variant](options.default_rounds, options.learning_rate)
-    check_positive("--learning-rate", options.learning_rate, MAX_LEARNING_RATE)
+    name = _DEFAULT if options.variant is None else options.variant
+    check_choice("--variant", name, list(VARIANTS))
+    model = VARIANTS[name](options.default_rounds)
+    checks = {each.name: each.metadata["check"] for each in model.setting_fields()}
 
     def give(option: str, setting: str, value: object) -> None:
-        if not hasattr(model, setting):
-            raise ValueError(f"{option} does not apply to {model.variant.title}")
+        """Checked here too, so that a complaint names the option as it was typed."""
+        if value is None:
+            return
+        if setting not in checks:
+            raise ValueError(f"{option} does not apply to {model.title}")
+        checks[setting](option, value)
         setattr(model, setting, value)
 
-    if learner := _learner(options):
-        is_plain_tree = isinstance(learner, Tree) and options.criterion is None
-        if not isinstance(model, Voter) and not is_plain_tree:
-            raise ValueError(
-                f"{model.variant.title} takes no learner option but --depth"
-            )
-        give("a learner", "learner", learner)
+    learner = _learner(options)
+    is_plain_tree = isinstance(learner, Tree) and options.criterion is None
+    if learner and not isinstance(model, Voter) and not is_plain_tree:
+        raise ValueError(f"{model.title} takes no learner option but --depth")
+    give("the learner", "learner", learner)
     if options.lines is not None:
         model.n_estimators = len(rules_in(options.lines))
-    if options.rounds is not None:
-        check_whole("--rounds", options.rounds, 1, MAX_ROUNDS)
-        model.n_estimators = options.rounds
-    if options.stop_below is not None:
-        check_positive("--stop-below", options.stop_below, 1)
-        give("--stop-below", "stop_below", options.stop_below)
+    give("--rounds", "n_estimators", options.rounds)
+    for option, each in _SETTINGS.items():
+        give(option, each.name, getattr(options, each.name))
     if options.exact:
         give("--exact", "arithmetic", "exact")
     if options.digits is not None:
-        check_whole("--digits", options.digits, *PRECISIONS)
-        give("--digits", "arithmetic", "decimal")
         give("--digits", "precision", options.digits)
-    if options.loss is not None:
-        check_choice("--loss", options.loss, list(LOSSES))
-        give("--loss", "loss", options.loss)
-    if options.seed is not None:
-        check_whole("--seed", options.seed, 0, MAX_SEED)
-        give("--seed", "seed", options.seed)
+        give("--digits", "arithmetic", "decimal")
     return model
 
 
