@@ -119,7 +119,7 @@ class Double(Symbol):
     """Any IEEE double, so long as nothing overflows or underflows. It is assumed that:
 
     1. + - * / and math.fsum give the true result times 1 + d, for some |d| <= U;
-    2. to negate, or to multiply by 1 or -1, is exact;
+    2. to negate, or to multiply or divide by 1 or -1, is exact;
     3. the same operation on the same numbers gives the same double;
     4. math.exp gives a positive number, however inaccurate.
     """
@@ -131,7 +131,8 @@ class Double(Symbol):
 
     def result(self, operation, x, y):
         true = super().result(operation, x, y)
-        if operation is operator.mul and {repr(x), repr(y)} & {"1.0", "(- 1.0)"}:
+        scales = {operator.mul: [x, y], operator.truediv: [y]}.get(operation, [])
+        if any(repr(scale) in ("1.0", "(- 1.0)") for scale in scales):
             return Double(self.proof, z3.simplify(true.term))
         return rounded(true)
 

@@ -6,6 +6,13 @@ from tests.proofs.prover import theorem
 from tests.proofs.rows import any_sign
 
 
+@theorem(fails_if=(combined_vote, "[alpha * h for", "[alpha / h for"))
+def test_each_round_adds_alpha_times_its_output(proof):
+    """A round adds alpha h to the vote f, whatever real number h is."""
+    a, h = proof.real("alpha"), proof.real("h")
+    assert combined_vote([a], [h]) == a * h
+
+
 @theorem(fails_if=(combined_vote, "[alpha * h for", "[alpha * alpha * h for"))
 def test_the_vote_is_a_weighted_majority(proof):
     """G is +1 if the alphas that vote for +1 outweigh those for -1, and else -1."""
