@@ -5,6 +5,8 @@
     test_training_error  the exponential loss, the edges and the margins
     test_loop            the plain loop, and its choice of stump
     test_variants        SAMME, M1, Real and Gentle AdaBoost
+    test_engine          the engine's round is the plain one
+    test_search          the search skips no split that it should try
     test_rounding        the weights in IEEE doubles
 
 A theorem reads as an ordinary test, but its numbers are symbols, so each `assert` is

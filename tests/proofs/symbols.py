@@ -134,6 +134,8 @@ class Double(Symbol):
         scales = {operator.mul: [x, y], operator.truediv: [y]}.get(operation, [])
         if any(repr(scale) in ("1.0", "(- 1.0)") for scale in scales):
             return Double(self.proof, z3.simplify(true.term))
+        if z3.is_rational_value(known := z3.simplify(true.term)):
+            return self.lift(float(known.as_fraction()))
         return rounded(true)
 
     def total(self, terms):

@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 
 from adaboost_ref.arithmetic import total
 from adaboost_ref.boosting import adaboost
+from adaboost_ref.engine.loop import reweighting
 from adaboost_ref.formulas import next_weights, normalizer
-from adaboost_ref.stumps import best_stump, every_stump
+from adaboost_ref.learners.fits import MergedFit
+from adaboost_ref.learners.protocol import TrainingSet
+from adaboost_ref.stumps import Stump, best_stump, every_stump
 from tests.proofs.prover import changed, prove, theorem
 from tests.proofs.rows import any_sign
 from tests.proofs.symbols import Double, U, rounded
@@ -61,6 +64,56 @@ def test_the_next_weights_sum_to_one_within_two_u(proof):
     terms, weights = proof.by_induction(claim, one_more_row, terms=0, weights=0)
     proof.assume(z == rounded(terms))  # `total` rounds once, after the last row
     assert abs(weights - 1) <= PLAIN_DRIFT
+
+
+@theorem(fails_if=BY_THE_RECIPROCAL)
+def test_the_engines_weights_sum_to_one_within_four_u_and_its_sums_error(proof):
+    """Let each merged row's weight be within a share d < 1 of the true sum of its rows.
+
+    Then after any round of any variant, on any number of rows, the engine's weights sum
+    to between (1 - U)^2 / (1 + U)^2 (1 + d) and (1 + U)^2 / (1 - U)^2 (1 - d).
+    That is 1 within about 4U + d, and does not grow with the rounds.
+    """
+    a, z = proof.real("alpha", Double), proof.positive("Z", Double)
+    d = proof.positive("d")
+    proof.assume(d < 1)
+    least = (1 - U) ** 2 / ((1 + U) * (1 + d))
+    most = (1 + U) ** 2 / ((1 - U) * (1 - d))
+
+    def claim(terms, weights):
+        return least * terms <= weights * z.exactly <= most * terms
+
+    def one_more_merged_row(terms, weights):
+        merged, margin = proof.positive("merged", Double), proof.real("s", Double)
+        # Z is that of all the merged rows, and not of this one alone.
+        with patch("adaboost_ref.engine.loop.normalizer", return_value=z) as asked:
+            _, (factor,) = reweighting([merged], a, [margin])
+        term = normalizer(*asked.call_args.args).unrounded
+        before, after = sums_of_its_rows(proof, merged, factor)
+        proof.assume((1 - d) * before <= merged.exactly <= (1 + d) * before)
+        assert claim(term, after)
+        return terms + term, weights + after
+
+    terms, weights = proof.by_induction(claim, one_more_merged_row, terms=0, weights=0)
+    proof.assume(z == rounded(terms))
+    assert least / (1 + U) <= weights <= most / (1 - U)
+
+
+def sums_of_its_rows(proof, merged, factor):
+    """What the rows of one merged row weigh in all, before the update and after it"""
+    h = proof.either(Stump(0, 0.5, -1, +1), lambda x: -1)
+    fit = MergedFit(h, {-1: [merged, 0]}, TrainingSet([[0]], [-1]))
+
+    def claim(before, after):
+        unrounded = before * factor.exactly
+        return (1 - U) * unrounded <= after <= (1 + U) * unrounded
+
+    def one_more_row(before, after):
+        w = proof.positive("w", Double)
+        (next_w,) = fit.scaled([w], [factor])
+        return before + w.exactly, after + next_w.exactly
+
+    return proof.by_induction(claim, one_more_row, before=0, after=0)
 
 
 def test_real_numbers_cannot_tell_the_refused_update_from_the_shipped_one():

@@ -3,7 +3,7 @@
 from adaboost_ref.formulas import alpha, next_weights, normalizer, weighted_error
 from adaboost_ref.formulas.samme import samme_alpha
 from adaboost_ref.variants.gentle import leaf_mean
-from adaboost_ref.variants.m1 import M1
+from adaboost_ref.variants.m1 import AdaBoostM1
 from adaboost_ref.variants.real import class_values, leaf_value
 from tests.proofs.prover import theorem
 from tests.proofs.rows import LABELS, VOTES, any_error, reweighted
@@ -26,11 +26,11 @@ def test_samme_leaves_its_classifier_at_chance(proof):
     assert weighted_error(after, LABELS, VOTES) == 1 - 1 / k
 
 
-@theorem(fails_if=(M1.alpha, "return alpha(e)", "return 2 * alpha(e)"))
+@theorem(fails_if=(AdaBoostM1.alpha, "return alpha(e)", "return 2 * alpha(e)"))
 def test_m1_shrinks_right_rows_by_the_papers_beta(proof):
     """With any K classes, right rows shrink against wrong ones by e / (1 - e)."""
     e, k = any_error(proof), 1 + proof.positive("K - 1")
-    right, wrong = reweighted(e, M1().alpha(e, k))
+    right, wrong = reweighted(e, AdaBoostM1().alpha(e, k))
     assert (right / (1 - e)) / (wrong / e) == e / (1 - e)
 
 
