@@ -19,6 +19,8 @@ from types import ModuleType
 from adaboost_ref.grading.loading import PACKAGE, Loader, is_notebook, no_input
 from adaboost_ref.oracle.subjects import Function, Trouble
 
+_ADAPTER, _SUBMISSION = "__adapter__", "__submission__"  # names that no student uses
+
 
 def main() -> None:
     heard, said = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
@@ -68,7 +70,7 @@ def _fit_of(
     adapter: Path, teachers: list[str], seconds: float
 ) -> Callable[..., object]:
     """The adapter may import the teacher's modules, which are then put out of reach."""
-    module = sys.modules["adapter"] = ModuleType("adapter")
+    module = sys.modules[_ADAPTER] = ModuleType(_ADAPTER)
     module.__file__, loader = str(adapter), Loader(seconds)
     libraries, loaded = [p for p in sys.path if p not in teachers], set(sys.modules)
     sys.path += teachers
@@ -100,9 +102,9 @@ def _loaded(loader: Loader, entry: Path, neighbours: str | None) -> ModuleType:
 
     package = sys.modules[PACKAGE] = ModuleType(PACKAGE)
     package.__path__ = [neighbours, str(root)] if neighbours else [str(root)]
-    name = ".".join([PACKAGE, *entry.parent.parts, "submission"])
+    name = ".".join([PACKAGE, *entry.parent.parts, _SUBMISSION])
     module = module_from_spec(ModuleSpec(name, None))
-    module.__name__ = "__main__" if is_notebook(entry) else "submission"
+    module.__name__ = "__main__" if is_notebook(entry) else _SUBMISSION
     sys.modules[module.__name__] = module
     module.__file__ = str(root / entry)
     loader.run(root / entry, module)

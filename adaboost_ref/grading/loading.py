@@ -20,9 +20,8 @@ from adaboost_ref.files.text import naming
 from adaboost_ref.grading.notebooks import as_python, code_cells
 from adaboost_ref.oracle.subjects import Trouble, guarded
 
-PACKAGE = "student"  # the student's folder, as relative imports see it
+PACKAGE = "__student__"  # the student's folder, as relative imports see it
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-_SLOW = (ast.Call, ast.While, ast.For)
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _LEAST_SECONDS = 1.0  # for a statement, however little of the whole time is left
 
@@ -70,18 +69,16 @@ class Loader:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), Finder())
 
     def run(self, path: Path, module: ModuleType) -> None:
-        """Once the time is used up, only definitions and call-free statements run."""
         for place, tree, code in self._statements(path):
             left = self._deadline - time.process_time()
-            if isinstance(tree, _DEFINITIONS):
-                left = self._seconds
-            elif left <= 0 and any(isinstance(n, _SLOW) for n in ast.walk(tree)):
-                continue
+            seconds = self._seconds if isinstance(tree, _DEFINITIONS) else left
             run = partial(_error_of, code, module)
-            outcome = guarded(run, max(left, _LEAST_SECONDS))
+            outcome = guarded(run, max(seconds, _LEAST_SECONDS))
             if isinstance(outcome, Trouble):
-                self._deadline = 0
-            if fault := self._fault(outcome, module):
+                self._deadline = 0  # though it may have slept, and used no time
+            if isinstance(outcome, Trouble) and seconds <= 0:
+                self.skipped.append(f"{place}: there was no time left for it")
+            elif fault := self._fault(outcome, module):
                 notes = self.skipped if _is_main_block(tree) else self.faults
                 notes.append(f"{place} {fault}")
             elif outcome is not None:

@@ -46,7 +46,7 @@ def find_work(name: str, entry: str | None, teachers_folders: Collection[Path]) 
     _refuse_archives([Path(name)])
     if entry is not None:
         raise ValueError(
-            f"{name} is a file, but --entry takes a folder for each student"
+            f"{name} is a file, but --entry takes folders, as in submissions/*/"
         )
     is_among_teachers = path.parent.resolve() in teachers_folders
     neighbours = None if is_among_teachers else path.parent
@@ -74,7 +74,8 @@ def _in_folder(name: str, folder: Path, entry: str) -> Work:
     """The entry may lie deeper, since students often zip the folder around it."""
     files = list(_files_below(folder))
     found = [file for file in files if file.match(entry)]
-    if not found:
+    code = [file for file in files if file.suffix.lower() in _CODE]
+    if not code:
         _refuse_archives([Path(name, file) for file in files])
     depth = min((len(file.parts) for file in found), default=0)
     first, *others = [f for f in found if len(f.parts) == depth] or [Path(entry)]
@@ -83,7 +84,7 @@ def _in_folder(name: str, folder: Path, entry: str) -> Work:
             f"{name} holds both {first} and {others[0]}; give a folder for each "
             "student, with one file that --entry matches"
         )
-    return Work(name, folder, first, [f for f in files if f.suffix.lower() in _CODE])
+    return Work(name, folder, first, code)
 
 
 def _files_below(folder: Path) -> Iterator[Path]:

@@ -85,7 +85,9 @@ class Submission:
         """On copies, so that the files it writes land on nobody's."""
         assignment, work = self._assignment, self._work
         scratch = TemporaryDirectory(ignore_cleanup_errors=True)
-        self._folder = Path(self._running.enter_context(scratch)).resolve()
+        # One level down, so that the folder above it holds nothing to import either.
+        self._folder = Path(self._running.enter_context(scratch), "work").resolve()
+        self._folder.mkdir()
         self._copy_files()
         command, environment = (
             [sys.executable, "-P", "-c", _HOST],

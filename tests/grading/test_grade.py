@@ -144,7 +144,7 @@ def test_a_submission_that_hangs_fails_alone_with_the_reason():
         in_fit(deaf + "        while True: pass"): "it hung",
     }
     check_reasons(reasons, "--timeout", 0.1, "--jobs", 3)
-    endless = "while True: print('x')\nprint(int(1))\n" + RIGHT
+    endless = "while True: print('x')\nONE = int(1)\n" + in_fit("ONE")
     rows = graded({"s0.py": endless}, *ONE_CASE, "--start-up", 0.5)
     assert "line 1 hung" in rows["s0.py"]["reason"] and rows["s0.py"]["alpha"] == "pass"
 
