@@ -14,7 +14,7 @@ from adaboost_ref.files.text import parse_json, read_text
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _PROMPT = re.compile(r"^[ \t]*(>>>|In \[\d+\]:|\.{3,}:?)( |$)", re.MULTILINE)
-_ESCAPE = re.compile(r"(\s*)([^=!%#]+= *(?=[!%]))?([!%?,;/].*|[^#]*\?)\s*")
+_ESCAPE = re.compile(r"(\s*)([^!%#]+= *(?=[!%]))?([!%?,;/].*|[^#]*\?)\s*")
 _PYLAB = "import numpy, numpy as np; from numpy import *; import pylab as plt, pylab"
 
 

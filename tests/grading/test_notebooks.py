@@ -28,7 +28,7 @@ FORMS = [
     ["x = %time 3 - 2"],
     ["for j in [1]:\n    %time x = j\n    !echo it is {j}"],
     ["files = !echo\na, b = 1, 2\nx = a"],
-    ["d = {}\nd['a'] = !echo\nx = len(d)"],
+    ["d = {}\nd[str(dict(a=1))] = !echo\nx = len(d)"],
     ["if __name__ == '__main__':\n    import math", "x = math.floor(1.5)"],
     ["x = 1", "%%writefile draft.py\nx = 2"],
     ["x = 1", "%%timeit -n1 -r1\nx = 2"],
