@@ -2,6 +2,7 @@
 
 MAX_FILE_BYTES = 256_000_000
 MAX_CELLS = 20_000_000
+MAX_COLUMNS = 100_000  # of a file, in which one short line can imply any number
 MAX_CLASSES = 256
 MAX_ROUNDS = 1_000_000
 MAX_JSON_DEPTH = 32

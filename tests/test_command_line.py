@@ -9,6 +9,8 @@ import sys
 
 import pytest
 
+from adaboost_ref import load_model
+from adaboost_ref.cli import main
 from adaboost_ref.examples import EXAMPLES
 from tests.in_process import call
 from tests.support import ENVIRONMENT, PROGRAM, refusal, run
@@ -83,6 +85,26 @@ def test_a_printed_record_passes_check(options):
     assert call("check", "-", stdin=record).returncode == 0
 
 
+@pytest.mark.parametrize("rows", [PETS, "x,y\n0,a\n1,a\n2,b\n3,b\n4,c\n5,c\n"])
+def test_scores_and_probabilities_follow_each_label(rows):
+    call("fit - --rounds 4 --save m.json", stdin=rows)
+    model = load_model("m.json")
+    X = [[*map(float, line.split(",")[:-1])] for line in rows.split()[1:]]
+    scores = [f if isinstance(f, list) else [f] for f in model.decision_function(X)]
+    both = [f + p for f, p in zip(scores, model.predict_proba(X), strict=True)]
+    for options, numbers in ("--scores", scores), ("--scores --probabilities", both):
+        done = call(f"predict m.json - {options}", stdin=rows)
+        cells = [line.split(",") for line in done.stdout.splitlines()]
+        assert [label for label, *_ in cells] == model.predict(X)
+        assert [[*map(float, rest)] for _, *rest in cells] == numbers
+        assert done.stderr.splitlines()[0].count(",") == len(numbers[0])
+
+
+def test_a_regression_has_no_scores():
+    call("fit pets.csv --variant r2 --label age --save m.json")
+    assert "no scores" in refusal(call("predict m.json pets.csv --scores"))
+
+
 def test_three_classes():
     rows = "0 a\n1 a\n2 b\n3 b\n4 c\n5 c\n"
     record = call("fit", "-", "--json", "--save", "m.json", stdin=rows).stdout
@@ -98,7 +120,7 @@ def test_three_classes():
         ("fit gone.csv", "", "gone.csv: No such file"),
         ("fit -", "", "stdin: there are no rows"),
         ("fit -", "1 1\n2 1\n", "every label is 1"),
-        ("fit -", "1 a\n2 A\n3 b\n", "differ only in case"),
+        ("fit -", "1 a\n2 A\n3 b\n", "only in case or spacing; say --ignore-case"),
         ("fit -", "1 1 a\n2 x b\n", "line 2, column 2"),
         ("fit - --weight 2", "1 1 a\n2 -1 b\n", "line 2, column 2: '-1' is a negative"),
         ("fit pets.csv --rounds 0", "", "--rounds must be"),
@@ -129,6 +151,14 @@ def test_bad_input_gets_one_line(words, stdin, complaint, pets):
 def test_rows_that_do_not_fit_the_model(rows, complaint):
     call("fit", "pets.csv", "--save", "m.json")
     assert complaint in refusal(call("predict", "m.json", "-", stdin=rows))
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout"])
+def test_a_closed_stream_gets_one_line(stream, monkeypatch, capsys):
+    monkeypatch.setattr(sys, stream, None)
+    assert main(["fit", "-"]) == 2
+    (message,) = capsys.readouterr().err.splitlines()
+    assert stream in message and "closed" in message
 
 
 @on_posix

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from adaboost_ref import load_model
 from tests.in_process import call, output
-from tests.support import refusal
+from tests.support import peer, refusal
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +35,7 @@ def passengers(n):
     for i in range(1, n + 1):
         sex, age = draw.choice(["male", "female"]), draw.choice(["", *range(1, 9)])
         ticket = draw.choice(["", "", "PC "]) + str(draw.randrange(10**6))
-        name, port = f'Roe, Mx. "{i}"', draw.choice(["S", "C", "Q", ""])
+        name, port = f'Roe, Mx. "N{i}"', draw.choice(["S", "C", "Q", ""])
         yield i, int(sex == "female" or age == ""), name, sex, age, ticket, i % 9, port
 
 
@@ -171,3 +172,58 @@ def test_a_record_holds_the_coded_rows_and_passes_check():
     assert json.loads(done.stdout)["X"][1] == [0, 1, 1, 1]
     assert "Categories: c (2)" in done.stderr
     assert call("check -", stdin=done.stdout).returncode == 0
+
+
+def test_all_doubts_come_at_once_with_options_that_settle_them():
+    rows = [["Class", "No.", "soil", "note", "cost", "light"]]
+    for i in range(30):
+        soil, cost = ["clay", "Clay", "sand"][i % 3], f"{i % 4 + 1}.200" if i else 950
+        rows.append([i % 3 == 2, i + 1, soil, f"ann: {i}", cost, i % 5])
+    text = "".join(";".join(map(str, row)) + "\n" for row in rows)
+    options = refusal(call("fit -", stdin=text)).rpartition("add: ")[2]
+    assert options == "--label 1 --ignore 2 --ignore-case --ignore 4 --decimal ."
+    assert "30 of the 30 rows" in output(f"fit - --rounds 1 {options}", stdin=text)
+
+
+def test_a_model_goes_on_ignoring_case():
+    training = "soil,grows\nClay,no\nclay,No\nclay,no\nsand,yes\nSand,yes\n"
+    done = predicted(training, "soil,grows\nSAND,YES\nCLAY,no\n", "--ignore-case")
+    assert done.stdout == "yes\nno\n" and done.stderr.startswith("Accuracy: 1.0000")
+    assert load_model("m.json").predict([["SAND"], ["CLAY"]]) == ["yes", "no"]
+
+
+THOUSANDS = "x;c\n950;a\n1.200;a\n2.500;b\n3.100;b\n"
+CITIES = "New York,1.5\nSan Jose,9.5\n" * 6
+
+
+@pytest.mark.parametrize(
+    ("training", "options", "new", "labels"),
+    [
+        (THOUSANDS, "--decimal ,", "2.500\n", "b"),
+        (THOUSANDS, "--decimal ,", "2500.5\n2.5\n", "b a"),
+        (THOUSANDS, "--decimal ,", "2.500\n2.5\n", None),
+        ("x;c\n0,5;a\n1,5;b\n", "", "1,4\n0,7\n", "b a"),
+        ("x;c\n0,5;a\n1,5;b\n", "", "1.400\n", None),
+        ("x c\n0.5 0\n1.5 1\n", "", "0,1\n1,0\n", None),
+        ("x,c\n0.5,a\n1.5,b\n", "", "x;c\n1,4;b\n", "b"),
+        (CITIES, "--variant r2", "New York\n", "1.5"),
+        (CITIES, "--variant r2", "San Jose;9\n", "9.5"),
+        ("1 0:1\n0 1:1\n", "", "1 1:1\n0 2:1\n", None),
+        ("1 1:1\n0 2:1\n", "", "1 0:1\n0 1:1\n", None),
+        ("1 0:1\n0 1:1\n", "", "0 0:0 1:1\n", "0"),
+    ],
+)
+def test_new_rows_are_read_as_the_training_file_was(training, options, new, labels):
+    done = predicted(training, new, options)
+    assert done.stdout.split() == labels.split() if labels else refusal(done)
+
+
+@pytest.mark.parametrize("kind", [None, "category"])
+@pytest.mark.parametrize("cells", [("TRUE", "FALSE"), (" p", " q")])
+def test_pandas_rows_get_the_commands_labels(cells, kind):
+    pandas = peer("pandas")
+    training = "y,flag\n" + "a,{}\nb,{}\n".format(*cells) * 2
+    labels = predicted(training, training, "--label y").stdout.split()
+    frame = pandas.read_csv(io.StringIO(training))
+    frame = frame.astype(kind) if kind else frame
+    assert load_model("m.json").predict(frame) == labels == list("abab")

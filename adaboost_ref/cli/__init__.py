@@ -11,6 +11,9 @@ from adaboost_ref.reports.wording import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    sys.stderr = sys.stderr or io.StringIO()  # or print() would send notes to stdout
+    if sys.stdout is None:
+        return _refuse("stdout is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for narrow code pages
     # As an exception, a request to end lets a subject be stopped and a draft removed.

@@ -2,32 +2,27 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from adaboost_ref.cli.data_options import DATA, add_reading
-from adaboost_ref.cli.streams import data_path, print_data
+from adaboost_ref.cli.data_options import DATA, add_reading, read_new_rows
+from adaboost_ref.cli.streams import print_data
+from adaboost_ref.engine.scoring import r_squared
 from adaboost_ref.engine.voter import Voter
-from adaboost_ref.files.formats import read_table
-from adaboost_ref.files.new_rows import class_of, new_rows
-from adaboost_ref.files.text import naming, read_text
-from adaboost_ref.files.values import Values
-from adaboost_ref.inputs.cells import is_number
-from adaboost_ref.inputs.coding import Categories
+from adaboost_ref.files.layout import Layout
+from adaboost_ref.files.new_rows import NewRows
 from adaboost_ref.inputs.labels import Label
 from adaboost_ref.learners.vocabulary import numeral
-from adaboost_ref.reports import reading
 from adaboost_ref.reports.wording import count, printable, spreadsheet_cell
-from adaboost_ref.reports.workings.regression import unexplained
-from adaboost_ref.saving.model_columns import Layout
 from adaboost_ref.saving.models import load_saved
 
 
 def _predict_options(predict: ArgumentParser) -> None:
-    predict.add_argument("model", metavar="MODEL", help="a file written by fit --save")
-    predict.add_argument("data", metavar="DATA", help=DATA)
-    predict.add_argument(
-        "--variant", metavar="NAME", help="refuse a model of any other"
-    )
+    add = predict.add_argument
+    add("model", metavar="MODEL", help="a file written by fit --save")
+    add("data", metavar="DATA", help=DATA)
+    add("--scores", action="store_true", help="after each label, the vote's scores")
+    add("--probabilities", action="store_true", help="and each class's probability")
+    add("--variant", metavar="NAME", help="refuse a model of any other")
     add_reading(predict)
 
 
@@ -37,28 +32,17 @@ def predict(options: Namespace) -> int:
         raise ValueError(
             f"{options.model} is of {model.name}, not of {options.variant}"
         )
-    coding, classes = model.coding_, model.classes_ if isinstance(model, Voter) else []
-    categories = [c.known for c in coding.columns if isinstance(c, Categories)]
-    with naming(options.data):
-        table = read_table(
-            read_text(data_path(options.data)),
-            options.header,
-            names=set(coding.names or ()),
-            words={word for known in categories for word in known},
-        )
-        values = Values(table, options.decimal)
-        columns, true_labels = new_rows(values, coding, layout, classes)
-        rows = list(zip(*columns, strict=True))
-        if isinstance(model, Voter):
-            lines, verdict = _classified(
-                model.predict(rows), classes, layout, values, true_labels
-            )
-        else:
-            lines, verdict = _estimated(model.predict(rows), values, true_labels)
-
+    classes = model.classes_ if isinstance(model, Voter) else []
+    if not classes and (options.scores or options.probabilities):
+        raise ValueError("r2 predicts numbers, so it has no scores or probabilities")
+    rows = read_new_rows(options.data, model.coding_, classes, layout, options)
+    if isinstance(model, Voter):
+        lines, notes = _classified(model, rows, layout, options)
+    else:
+        estimates = model.predict(rows.X)
+        lines, notes = list(map(numeral, estimates)), [*_r_squared(estimates, rows.y)]
     print_data("\n".join(lines) + "\n")
-    skipped = reading.skipped(table) if data_path(options.data) == options.data else ()
-    for note in filter(None, [*skipped, *reading.surprises(coding, columns), verdict]):
+    for note in *rows.notes, *notes:
         print(printable(note), file=sys.stderr)
     return 0
 
@@ -67,37 +51,41 @@ COMMANDS = {"predict": (_predict_options, predict)}
 
 
 def _classified(
-    predictions: Sequence[Label],
-    classes: Sequence[Label],
-    layout: Layout,
-    values: Values,
-    column: int | None,
-) -> tuple[list[str], str]:
-    """The lines to print, and the accuracy if this column has any true labels."""
-    shown = {label: spreadsheet_cell(layout.spelled(label)) for label in classes}
-    lines = [shown[label] for label in predictions]
-    if column is None or not (given := values.counts(column)):
-        return lines, ""
-    truth = {cell: class_of(cell, classes) for cell in given}
-    cells, n = values.table.columns[column], sum(given.values())
-    rows = zip(predictions, cells, strict=True)
-    right = sum(label == truth.get(cell) for label, cell in rows)
-    verdict = f"Accuracy: {right / n:.4f} ({right:,} of {count(n, 'labelled row')})."
-    if unknown := [cell for cell in given if truth[cell] is None]:
-        verdict += f" The model never saw labels such as {unknown[0]!r}."
-    return lines, verdict
+    model: Voter, rows: NewRows, layout: Layout, options: Namespace
+) -> tuple[list[str], list[str]]:
+    """The lines for stdout, and those for stderr."""
+    predictions = model.predict(rows.X)
+    shown = {label: spreadsheet_cell(layout.spelled(label)) for label in model.classes_}
+    names, columns = ["label"], [[shown[label] for label in predictions]]
+    if options.scores:
+        scores = [
+            f if isinstance(f, list) else [f] for f in model.decision_function(rows.X)
+        ]
+        scored = model.classes_[-len(scores[0]) :]  # of two classes, only the second
+        names += [f"score of {shown[label]}" for label in scored]
+        columns.append([",".join(map(numeral, row)) for row in scores])
+    if options.probabilities:
+        names += [f"probability of {text}" for text in shown.values()]
+        columns.append([",".join(map(numeral, p)) for p in model.predict_proba(rows.X)])
+    key = [f"Columns: {', '.join(names)}."] if names[1:] else []
+    lines = list(map(",".join, zip(*columns, strict=True)))
+    return lines, [*key, *_accuracy(predictions, rows.y, model.classes_)]
 
 
-def _estimated(
-    estimates: Sequence[float], values: Values, column: int | None
-) -> tuple[list[str], str]:
-    """The lines to print, and R^2 if this column has true numbers."""
-    lines = list(map(numeral, estimates))
-    if column is None or not all(map(is_number, values.counts(column))):
-        return lines, ""
-    rows = zip(estimates, values.numbers(column), strict=True)
-    known = [(estimate, y) for estimate, y in rows if y is not None]
-    if len(known) < 2:
-        return lines, ""
-    r_squared = 1 - unexplained(*zip(*known, strict=True))
-    return lines, f"R^2: {r_squared:.4f} (on {len(known):,} labelled rows)."
+def _accuracy(
+    predictions: Sequence[Label], y: Sequence[Label | None], classes: Sequence[Label]
+) -> Iterator[str]:
+    if n := len(y) - y.count(None):
+        right = sum(p == label for p, label in zip(predictions, y, strict=True))
+        yield f"Accuracy: {right / n:.4f} ({right:,} of {count(n, 'labelled row')})."
+    if unknown := [
+        label for label in dict.fromkeys(y) if label not in (None, *classes)
+    ]:
+        yield f"The model never saw labels such as {unknown[0]!r}."
+
+
+def _r_squared(estimates: Sequence[float], y: Sequence[Label | None]) -> Iterator[str]:
+    known = [(t, e) for t, e in zip(y, estimates, strict=True) if isinstance(t, float)]
+    if len(known) > 1:
+        score = r_squared([t for t, _ in known], [e for _, e in known])
+        yield f"R^2: {score:.4f} (on {len(known):,} labelled rows)."

@@ -1,101 +1,110 @@
 """Weka's format: a line that declares each column, and then the rows."""
 
 import re
-from collections.abc import Sequence
+import reprlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from adaboost_ref.files.table import Table, check_size
 from adaboost_ref.files.text import naming
+from adaboost_ref.inputs.cells import Category
 
-_QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
-_BEFORE_COMMENT = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
-_WORD = re.compile(rf"{_QUOTED}|[^\s,]++")
-_CELL = re.compile(rf"\s*+({_QUOTED}|[^,]*+)\s*+(?:,|$)")
-_ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNORECASE)
-_NUMERIC, _TEXT = ("numeric", "real", "integer"), ("string", "date")
+# As in Weka's ArffLoader, commas and spaces alike part the words, and % ends a line.
+_QUOTED = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\"""")
+_WORD = re.compile(rf"{_QUOTED.pattern}|[{{}}]|%.*|[^\s,{{}}%]++")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_NO_WEIGHTS = "a weight in braces is not read; delete it, or make a column of it"
+
+
+class _Attribute(NamedTuple):
+    name: str
+    is_numeric: bool = False
+    values: Mapping[str, Category] | None = None  # of a nominal one, in their order
+
+    def cell(self, word: str) -> str:
+        """Only a bare ? is missing."""
+        if word == "?":
+            return ""
+        text = _unquoted(word)
+        if self.values is None:
+            return text if self.is_numeric else Category(text)
+        if text not in self.values:
+            raise ValueError(f"{reprlib.repr(text)} is not a value of {self.name!r}")
+        return self.values[text]
+
+    def omitted(self) -> str:
+        """What a sparse row means by leaving it out."""
+        if not (self.is_numeric or self.values):
+            raise ValueError(f"a sparse row must give the text of {self.name!r}")
+        return next(iter(self.values.values())) if self.values else "0"
 
 
 def read_arff(lines: Sequence[str]) -> Table:
-    names: list[str] = []
-    values: list[list[str] | None] = []  # of each column: None for numbers
-    rows: list[list[str]] = []
-    line_numbers: list[int] = []
+    attributes: list[_Attribute] = []
+    rows: dict[int, list[str]] = {}  # by the number of the line
     in_data = False
     for number, line in enumerate(lines, start=1):
-        text = (_BEFORE_COMMENT.findall(line)[0] if "%" in line else line).strip()
+        words = [word for word in _WORD.findall(line) if word[0] != "%"]
         with naming(f"line {number}"):
-            if text and in_data:
-                check_size((len(rows) + 1) * len(names))
-                rows.append(_row(text, values))
-                line_numbers.append(number)
-            elif text.lower() == "@data":
-                in_data = True
-            elif attribute := _ATTRIBUTE.fullmatch(text):
-                names.append(_unquoted(attribute[1]))
-                values.append(_declared_values(attribute[2]))
-            elif text and not text.startswith("@"):
+            if words and in_data:
+                check_size(len(rows) + 1, len(attributes))
+                rows[number] = _row(words, attributes)
+            elif words and not words[0].startswith("@"):
                 raise ValueError("only declarations and % comments come before @data")
+            elif words and words[0].lower() == "@attribute":
+                attributes.append(_attribute(words[1:]))
+            elif words:
+                in_data = words[0].lower() == "@data"
     if not rows:
         raise ValueError("there are no rows below a line that says @data")
-    table = Table(
-        names,
-        list(zip(*rows, strict=True)),
-        line_numbers,
-        categories={j for j, known in enumerate(values) if known is not None},
-        numbers={j for j, known in enumerate(values) if known is None},
+    return Table(
+        [attribute.name for attribute in attributes],
+        list(zip(*rows.values(), strict=True)),
+        list(rows),
+        categories={j for j, each in enumerate(attributes) if not each.is_numeric},
+        numbers={j for j, each in enumerate(attributes) if each.is_numeric},
     )
-    for j, known in enumerate(values):
-        allowed = {*(known or ()), "?", "<null>"}
-        for cell in dict.fromkeys(table.columns[j]) if known else ():
-            if cell not in allowed:
-                table.refuse(j, cell, "is not among the values of its @attribute line")
-    return table
 
 
-def _declared_values(kind: str) -> list[str] | None:
-    if kind.startswith("{") and kind.endswith("}"):
-        return _cells(kind[1:-1])
-    if kind.lower().startswith(_NUMERIC):
-        return None
-    if kind.lower().startswith(_TEXT):
-        return []
-    raise ValueError(f"an attribute is numeric, string, date or {{a,b}}, not {kind!r}")
+def _attribute(words: Sequence[str]) -> _Attribute:
+    name, kind, *rest = *words, "", ""
+    if "{" in rest:
+        raise ValueError(_NO_WEIGHTS)
+    if kind == "{" and words[-1] == "}":
+        values = {text: Category(text) for text in map(_unquoted, words[2:-1])}
+        return _Attribute(_unquoted(name), values=values)
+    is_numeric = kind.lower().startswith(("numeric", "real", "integer"))
+    if not is_numeric and kind.lower() not in ("string", "date"):
+        raise ValueError(
+            "an attribute has a name, in quotes if it holds a space, and then numeric, "
+            f"string, date or {{a,b}}, not {reprlib.repr(kind)}"
+        )
+    return _Attribute(_unquoted(name), is_numeric)
 
 
-def _row(text: str, values: Sequence[Sequence[str] | None]) -> list[str]:
-    if text.endswith("}") and text.rfind("{") > 0:
-        raise ValueError("a row's weight in braces is not read; make it a column")
-    if text.startswith("{"):
-        return _sparse_row(_WORD.findall(text[1:].removesuffix("}")), values)
-    cells = _cells(text)
-    if len(cells) != len(values):
-        raise ValueError(f"there are {len(cells)} cells for {len(values)} attributes")
-    return cells
-
-
-def _sparse_row(
-    words: Sequence[str], values: Sequence[Sequence[str] | None]
-) -> list[str]:
-    """An index, from 0, before each value. The rest are 0, or their first category."""
-    row = [known[0] if known else "0" for known in values]
-    indices = [int(word) for word in words[::2] if word.isdecimal()]
-    if 2 * len(set(indices)) != len(words) or max(indices, default=0) >= len(row):
-        raise ValueError(f"each value needs an index of its own, below {len(row)}")
-    for j, word in zip(indices, words[1::2], strict=True):
-        row[j] = _unquoted(word)
-    return row
-
-
-def _cells(text: str) -> list[str]:
-    """Separated by commas or, if there are none, by spaces."""
-    if "," not in text:
-        return [_unquoted(word) for word in _WORD.findall(text)]
-    if "'" not in text and '"' not in text:
-        return [cell.strip() for cell in text.removesuffix(",").split(",")]
-    return [_unquoted(cell.strip()) for cell in _CELL.findall(text)[:-1]]
+def _row(words: Sequence[str], attributes: Sequence[_Attribute]) -> list[str]:
+    width = len(attributes)
+    if "{" in words[1:]:
+        raise ValueError(_NO_WEIGHTS)
+    if words[0] != "{":
+        if len(words) != width:
+            raise ValueError(
+                f"there are {len(words)} values for {width} attributes; write ? for a "
+                "missing one, and quote one that holds a space"
+            )
+        return list(map(_Attribute.cell, attributes, words))
+    pairs = zip(words[1:-1:2], words[2:-1:2], strict=False)
+    given = {float(index): word for index, word in pairs if index.isdecimal()}
+    if 2 * len(given) + 2 != len(words) or max(given, default=0) >= width:
+        raise ValueError(f"each value needs an index of its own, below {width}")
+    return [
+        each.cell(given[j]) if j in given else each.omitted()
+        for j, each in enumerate(attributes)
+    ]
 
 
 def _unquoted(word: str) -> str:
-    if not re.fullmatch(_QUOTED, word):
+    """An empty text keeps its quotes, which tell it from a missing value."""
+    if len(word) <= len("''") or not _QUOTED.fullmatch(word):
         return word
     return re.sub(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[1]), word[1:-1])

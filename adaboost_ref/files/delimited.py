@@ -1,109 +1,102 @@
 """Finds the table in a text file whose cells are parted by a separator."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import takewhile
-from operator import contains
 
-from adaboost_ref.files.header import Expected
-from adaboost_ref.files.lines import (
-    NO_SEPARATOR,
-    SPACES,
-    Line,
-    best_separator,
-    split,
-    usual_width,
-)
-from adaboost_ref.files.table import Table
-from adaboost_ref.files.titles import header_and_body, is_header_after_hash
-from adaboost_ref.inputs.cells import is_number
+from adaboost_ref.files.header import parts_of
+from adaboost_ref.files.layout import Expected
+from adaboost_ref.files.lines import SPACES, Line, split, usual_width
+from adaboost_ref.files.separator import separator_of
+from adaboost_ref.files.table import Table, check_size
+from adaboost_ref.inputs.cells import is_blank, is_number
+
+# A comment, a code fence or a drawn line, which is skipped if it is too short or long.
+_ASIDE = re.compile(r"\s*+(?:#|```|[-=+|:\s]{3,}+$)")
+_UNDERLINE = {"|": re.compile(":?-++:?"), SPACES: re.compile("[-=]{3,}+")}
 
 
 def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
-    one_column = expected.names_are_in(texts[:1])
-    separator = NO_SEPARATOR if one_column else best_separator(texts)
+    separator = separator_of(texts, expected)
     every_line = list(split(texts, separator))
-    lines = [line for line in every_line if line.cells and not line.is_comment]
+    lines = [line for line in every_line if line.filled and not line.is_comment]
     if not lines:
         raise ValueError("there are no rows")
-    width = usual_width(lines)
-    lines = [line for line in lines if line.fits(width) or line.text.lstrip()[0] != "#"]
-    comments = list(takewhile(lambda line: line is not lines[0], every_line))
-    if comments and is_header_after_hash(comments[-1], lines, separator, expected):
-        lines.insert(0, comments[-1])
-
-    header, body = header_and_body(lines, width, separator, expected)
-    if not body:
-        raise ValueError("there are no rows below the header")
-    for line in body:
+    asides = {line.number for line in lines if _ASIDE.match(line.text)}
+    width = usual_width([line for line in lines if line.number not in asides] or lines)
+    check_size(len(lines), width)
+    lines = [line for line in lines if line.number not in asides or line.fits(width)]
+    header: Line | None
+    rows: Sequence[Line]
+    if underline := _underline(lines, width, separator):
+        i = lines.index(underline)
+        header, rows, doubt = lines[i - 1], lines[i + 1 :], None
+    else:
+        header, rows, doubt = parts_of(lines, width, separator, expected)
+    if not rows:
+        raise doubt or ValueError("there are no rows below the header")
+    for line in rows:
         if not line.fits(width):
             raise ValueError(line.misfit(width))
-    if header is None:  # a last column with nothing in it is then a column still
-        width = min(line.room for line in body)
-    else:
-        width = max(width, len(header.cells))
+        if header and line.cells == header.cells and not doubt:
+            raise ValueError(
+                f"line {line.number} repeats the names in line {header.number}; delete "
+                "it, or say --no-header if both are rows"
+            )
+    columns = list(zip(*(line.cells for line in rows), strict=False))
+    start = header.number if header else 0
+    comments = [line for line in every_line if line.is_comment and line.number > start]
+    _check_comments(comments, columns, start or rows[0].number)
 
-    used = {line.number for line in body} | {header.number if header else 0}
+    used = {start, underline and underline.number, *(line.number for line in rows)}
     unused = [line for line in every_line if line.number not in used]
-    empty = [line.number for line in unused if not line.cells]
+    empty = [line.number for line in unused if not line.filled]
     if width == 1:  # a spreadsheet saves an empty cell as a blank line
         empty += [n for n, text in enumerate(texts, start=1) if not text.strip()]
-    start = header.number if header else 0
-    table = Table(
-        header.padded(width) if header else None,
-        list(zip(*(line.padded(width) for line in body), strict=True)),
-        [line.number for line in body],
+    names, row_names = None, None
+    if header:  # a spreadsheet's margins go, and the row names of pandas and R go apart
+        pairs = zip(header.cells, columns, strict=False)
+        named = [(name, cells) for name, cells in pairs if name or any(cells)]
+        if named[1:] and not named[0][0]:
+            row_names = named.pop(0)[1]
+        names, columns = [name for name, _ in named], [cells for _, cells in named]
+    return Table(
+        names,
+        columns,
+        [line.number for line in rows],
         separator,
-        skipped=[line.number for line in unused if line.cells],
-        gaps=sorted(n for n in empty if start < n < body[-1].number),
+        row_names,
+        skipped=[line.number for line in unused if line.filled],
+        gaps=sorted(n for n in empty if start < n < rows[-1].number),
+        doubt=doubt,
     )
-    _check_comments([line for line in every_line if line.number > start], table)
-    return _without_unnamed_columns(table)
 
 
-def _check_comments(lines: Sequence[Line], table: Table) -> None:
-    """A # may belong to a cell, unless that would make the cell unlike the others."""
-    if table.separator == SPACES:
-        return
-    first = table.columns[0]
-    comments = [line for line in lines if line.is_comment and line.fits(table.width)]
-    doubtful = [line for line in lines if line.has_remark and line.cells]
-    if doubtful:
-        endings = {
-            line.cells[-1] for line in lines if line.cells and not line.has_remark
-        }
-        numeric = sum(map(is_number, endings)) * 2 >= len(endings) > 0
-        doubtful = [
-            line
-            for line in doubtful
-            if line.cells[-1] not in endings
-            and not (numeric and is_number(line.cells[-1]))
-        ]
-    if comments and not all(map(is_number, first)):
-        doubtful += [
-            line
-            for line in comments
-            if table.header
-            or any(map(is_number, line.cells))
-            or any(map(contains, table.columns, line.cells))
-        ]
-    if doubtful:
-        raise ValueError(
-            f"line {doubtful[0].number}: the # may start a comment or belong to a "
-            "cell; delete the comment, or put the cell in quotes"
-        )
+def _underline(lines: Sequence[Line], width: int, separator: str) -> Line | None:
+    """The second line of a Markdown table, whose dashes are like no cell below them."""
+    fitting = [line for line in lines if line.fits(width)]
+    if separator not in _UNDERLINE or len(fitting) < 2:
+        return None
+    _, second, *rest = fitting
+    if not all(map(_UNDERLINE[separator].fullmatch, second.cells)):
+        return None
+    below = {cell for line in rest for cell in line.cells}
+    is_framed = second.text.lstrip().startswith("|")
+    return second if is_framed or below.isdisjoint(second.cells) else None
 
 
-def _without_unnamed_columns(table: Table) -> Table:
-    """Drop a spreadsheet's margins, and set apart the row names of pandas and R."""
-    if table.header is None:
-        return table
-    kept = [j for j in range(table.width) if table.name(j) or any(table.columns[j])]
-    has_row_names = len(kept) > 1 and not table.name(kept[0])
-    row_names = table.columns[kept.pop(0)] if has_row_names else None
-    return replace(
-        table,
-        header=[table.name(j) for j in kept],
-        columns=[table.columns[j] for j in kept],
-        row_names=row_names,
-    )
+def _check_comments(
+    comments: Sequence[Line], columns: Sequence[Sequence[str]], start: int
+) -> None:
+    """A comment could not be a row if it has another width, or a word among numbers."""
+    fitting = [line for line in comments if line.fits(len(columns))]
+    values = [{c for c in {*each} if not is_blank(c)} for each in columns if fitting]
+    numeric = [j for j, each in enumerate(values) if each and all(map(is_number, each))]
+    for line in fitting:
+        cells = line.cells[: len(columns)]
+        is_like_a_row = any(is_number(c) or c in values[j] for j, c in enumerate(cells))
+        could_be_row = all(is_number(cells[j]) or is_blank(cells[j]) for j in numeric)
+        if could_be_row and (is_like_a_row or line.number > start):
+            raise ValueError(
+                f"line {line.number}: the # may start a comment or belong to a cell; "
+                "delete the comment, or put the cell in quotes"
+            )

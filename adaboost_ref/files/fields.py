@@ -56,6 +56,10 @@ class Fields:
         value = self[name]
         return value if isinstance(value, str) else self.refuse(name, "text")
 
+    def flag(self, name: str) -> bool:
+        value = self[name]
+        return value if isinstance(value, bool) else self.refuse(name, "true or false")
+
     def items(self, name: str, length: int | None = None) -> list[object]:
         values = as_list(self[name], self.path(name))
         if length is not None and len(values) != length:

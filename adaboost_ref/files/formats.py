@@ -3,13 +3,13 @@
 import io
 import re
 import unicodedata
-from collections.abc import Set
 
 from adaboost_ref.files.arff import read_arff
 from adaboost_ref.files.delimited import read_delimited
-from adaboost_ref.files.header import Expected
+from adaboost_ref.files.layout import Expected
 from adaboost_ref.files.libsvm import is_libsvm, read_libsvm
-from adaboost_ref.files.lines import MARKS
+from adaboost_ref.files.lines import SPACES
+from adaboost_ref.files.separator import SEPARATORS
 from adaboost_ref.files.table import Table, check_size
 from adaboost_ref.limits import MAX_CELLS
 
@@ -17,13 +17,7 @@ _ARFF = re.compile(r"^[ \t]*+@attribute\s", re.IGNORECASE | re.MULTILINE)
 _END_OF_FILE = "\x1a"  # as DOS wrote it
 
 
-def read_table(
-    text: str,
-    has_header: bool | None = None,
-    names: Set[str] = frozenset(),
-    words: Set[str] = frozenset(),
-) -> Table:
-    """A model's column `names`, and the `words` it knows, help to tell a header."""
+def read_table(text: str, expected: Expected | None = None) -> Table:
     if "\0" in text:
         raise ValueError("this is not a UTF-8 text file; save it as UTF-8")
     if len(text) > MAX_CELLS:
@@ -35,11 +29,13 @@ def read_table(
         return read_arff(lines)
     if is_libsvm(lines):
         return read_libsvm(lines)
-    return read_delimited(lines, Expected(has_header, names, words))
+    return read_delimited(lines, expected or Expected())
 
 
 def _most_cells(text: str) -> int:
     """Under any separator, counted without holding the cells in memory."""
-    marks = max(map(text.count, "\r\n")) + max(map(text.count, MARKS))
+    marks = max(map(text.count, "\r\n")) + max(
+        map(text.count, {*SEPARATORS} - {SPACES})
+    )
     pieces = (text[i : i + 2**20] for i in range(0, len(text), 2**20))
     return max(marks, sum(len(piece.split()) for piece in pieces))

@@ -8,7 +8,8 @@ from itertools import islice
 
 from adaboost_ref.files.table import Table, check_size
 
-_START = re.compile(r"[-+.\w]++ (?:qid:\S++ )?[0-9]++:[-+.0-9eE]++(?: |$)")
+_LABEL = r"[-+.\w]++(?:[,:][-+.0-9eE]++)*+"  # with the forms that are refused
+_START = re.compile(rf"{_LABEL} (?:qid:\S++ )?[0-9]++:[-+.0-9eE]++(?: |$)")
 _PAIR = re.compile(r"([0-9]{1,9}):(\S+)")
 _SAMPLE = 20
 
@@ -27,6 +28,11 @@ def read_libsvm(lines: Sequence[str]) -> Table:
     labels: list[str] = []
     line_numbers: list[int] = []
     for i, (number, (label, *pairs)) in enumerate(_rows(lines)):
+        if "," in label or ":" in label:
+            raise ValueError(
+                f"line {number} starts with {reprlib.repr(label)}, but a LIBSVM row "
+                "starts with one label: not with several, with none, or with a weight"
+            )
         labels.append(label)
         line_numbers.append(number)
         for word in pairs:
@@ -37,7 +43,7 @@ def read_libsvm(lines: Sequence[str]) -> Table:
                 problem = "repeats an index" if pair else "is not of the form 3:0.5"
                 raise ValueError(f"line {number}: {reprlib.repr(word)} {problem}")
     indices = range(min(1, *given), max(given) + 1) if given else range(0)
-    check_size(len(labels) * (len(indices) + 1))
+    check_size(len(labels), len(indices) + 1)
     columns = [["0"] * len(labels) for _ in indices]
     for index, cells in given.items():
         for i, cell in cells.items():

@@ -1,113 +1,162 @@
-"""Finds a model's features, and any true labels, in a file of rows to predict."""
+"""Reads rows to predict as the model's training file was read."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from adaboost_ref.files.table import Table
-from adaboost_ref.files.values import Values
-from adaboost_ref.inputs.cells import plain_minus
+from adaboost_ref.files.layout import Expected, Layout
+from adaboost_ref.files.numerals import Notation, notation_of, numbers_in
+from adaboost_ref.files.table import Table, plain
+from adaboost_ref.inputs.cells import Category, folded, is_number, value_of
 from adaboost_ref.inputs.coding import NO_MEDIAN, Categories, Coding, Numbers
 from adaboost_ref.inputs.features import Cell
 from adaboost_ref.inputs.labels import Label
-from adaboost_ref.saving.model_columns import Layout
 
 
 class NewRows(NamedTuple):
-    columns: Sequence[Sequence[Cell]]  # in the model's order
-    label_column: int | None
+    X: Sequence[Sequence[Cell]]
+    y: Sequence[Label | None]  # None where a row has no label
+    row_names: Sequence[str] | None
+    notes: Sequence[str] = ()
 
 
-def new_rows(
-    values: Values, coding: Coding, layout: Layout, classes: Sequence[Label]
-) -> NewRows:
-    """By name if there are names; else bare features, or laid out as in training."""
-    table, names = values.table, coding.names
-    if table.gaps:
-        raise ValueError(
-            f"line {table.gaps[0]} may be a gap or a row of missing values; delete it, "
-            "or write ? in its cells"
-        )
-    places: Sequence[int | None]
-    label: int | None
-    if table.is_sparse:
-        places, label = _sparse_places(table, coding), table.width - 1
-    elif names and len(set(names)) == len(names) and _has_names(table, names):
-        places = [_place(table, name) for name in names]
-        called = table.called(layout.label_name) if layout.label_name else []
-        label = next(iter(called), None)
-    else:
-        places, label = _places_by_order(values, coding, layout, classes)
+@dataclass(frozen=True)
+class Trained:
+    coding: Coding
+    classes: Sequence[Label]  # a regression has none
+    layout: Layout
 
-    def cells(j: int | None, column: Numbers | Categories) -> Sequence[Cell]:
+    def expected(self, has_header: bool | None) -> Expected:
+        coding, layout = self.coding, self.layout
+        known = [c.known for c in coding.columns if isinstance(c, Categories)]
+        words = {*map(layout.spelled, self.classes)}.union(*known)
+        names = {*map(plain, coding.names or ())}
+        return Expected(has_header, coding.n_columns, layout.separator, names, words)
+
+    def new_rows(self, table: Table, decimal: str | None = None) -> NewRows:
+        if table.doubt:
+            raise table.doubt
+        if table.gaps:
+            raise ValueError(
+                f"line {table.gaps[0]} may be a gap or a row of missing values; delete "
+                "it, or write ? in its cells"
+            )
+        places, label = self._places(table)
+        pairs = list(zip(places, self.coding.columns, strict=True))
+        numeric = [j for j, c in pairs if j is not None and isinstance(c, Numbers)]
+        numeric += [] if label is None or self.classes else [label]
+        if decimal:
+            notation = Notation(decimal, has_thousands=True)
+        elif table.numbers:  # ARFF and LIBSVM have one notation
+            notation = Notation(".")
+        else:
+            notation = notation_of(table, numeric, self.layout.notation)
+        columns = [self._cells(table, j, column, notation) for j, column in pairs]
+        y: Sequence[Label | None] = [None] * len(table.line_numbers)
+        if label is not None and self.classes:
+            truth = {cell: self._class_of(cell) for cell in table.counts(label)}
+            y = list(map(truth.get, table.columns[label]))
+        elif label is not None and all(map(is_number, table.counts(label))):
+            y = numbers_in(table, label, notation)
+        return NewRows(list(zip(*columns, strict=True)), y, table.row_names)
+
+    def _cells(
+        self,
+        table: Table,
+        j: int | None,
+        column: Numbers | Categories,
+        notation: Notation,
+    ) -> Sequence[Cell]:
         if j is None:
             return [0.0] * len(table.line_numbers)
+        cells = table.columns[j]
         if isinstance(column, Categories):
-            return values.categories(j)
-        numbers = values.numbers(j)
+            column = replace(column, ignores_case=self.layout.ignores_case)
+            meant = {cell: column.meant_by(cell) for cell in set(cells)}
+            known = {c: Category(text) for c, text in meant.items() if text is not None}
+            return list(map(known.get, cells))
+        numbers = numbers_in(table, j, notation)
         if column.median is None and None in numbers:
-            table.refuse(j, table.columns[j][numbers.index(None)], NO_MEDIAN)
+            raise ValueError(
+                f"{table.place(j, cells[numbers.index(None)])} {NO_MEDIAN}"
+            )
         return numbers
 
-    return NewRows(list(map(cells, places, coding.columns)), label)
+    def _class_of(self, cell: str) -> Label:
+        """The class that a cell spells, or else the cell."""
+        # UCI's test files end each row with a full stop.
+        keys = cell, cell.removesuffix("."), self._value(cell)
+        return next((self._spelled[key] for key in keys if key in self._spelled), cell)
 
+    def _value(self, text: str) -> object:
+        return value_of(folded(text) if self.layout.ignores_case else text)
 
-def _has_names(table: Table, names: Sequence[str]) -> bool:
-    """pandas' 0, 1, 2 and so on are no names, unless the model has them too."""
-    numbering = list(map(str, range(table.width)))
-    if table.header == numbering:
-        return set(names) <= set(numbering)
-    return table.header is not None
+    @cached_property
+    def _spelled(self) -> dict[object, Label]:
+        texts = {self.layout.spelled(label): label for label in self.classes}
+        return {self._value(text): label for text, label in texts.items()} | {**texts}
 
+    def _places(self, table: Table) -> tuple[Sequence[int | None], int | None]:
+        """Of each feature, and of the label: by name if there are names."""
+        names, label_name = self.coding.names, self.layout.label_name
+        if table.is_sparse:
+            return self._sparse_places(table), table.width - 1
+        numbering = list(map(str, range(table.width)))  # pandas' 0, 1, 2 are no names
+        if not names or not table.header or len(set(names)) < len(names):
+            return self._places_by_order(table)
+        if table.header == numbering and not set(names) <= set(numbering):
+            return self._places_by_order(table)
+        unnamed = {f"column {j + 1}": j for j in table.called("")}
+        places = [
+            unnamed[name] if name in unnamed else table.find(name, by_number=False)
+            for name in names
+        ]
+        return places, next(iter(table.called(label_name) if label_name else []), None)
 
-def _place(table: Table, name: str) -> int:
-    unnamed = [j for j in table.called("") if name == f"column {j + 1}"]
-    return unnamed[0] if unnamed else table.find(name, by_number=False)
+    def _sparse_places(self, table: Table) -> list[int | None]:
+        n = self.coding.n_columns
+        names = self.coding.names or [f"x{j + 1}" for j in range(n)]
+        if not all(re.fullmatch("x[0-9]+", name) for name in names):
+            raise ValueError(
+                "the indices of this LIBSVM file are not the model's features"
+            )
+        if table.called("x0") and "x0" not in names:
+            raise ValueError(
+                "this file's indices start at 0, but the model's start at 1"
+            )
+        if "x0" in names and not table.called("x0"):
+            raise ValueError(
+                "the model's indices start at 0, but this file's may start at 1; if they "
+                "do not, write 0:0 in a row"
+            )
+        return [next(iter(table.called(name)), None) for name in names]
 
+    def _places_by_order(self, table: Table) -> tuple[list[int], int | None]:
+        """The features alone, or the training file's columns with or without the label."""
+        n, others = self.coding.n_columns, self.layout.other_columns
+        as_trained = [j for j in range(n + len(others)) if j not in others]
+        filled = max(
+            j + 1 for j in range(table.width) if j == 0 or any(table.columns[j])
+        )
+        problem = f"the rows have {filled} columns, but the model takes {n}"
+        for width in range(min(table.width, n + len(others)), filled - 1, -1):
+            if width == n:
+                return list(range(n)), None
+            if width == n + len(others):
+                if self._may_be_labels(table, others[0]):
+                    return as_trained, others[0]
+                problem += (
+                    f", and column {others[0] + 1} does not hold the model's labels"
+                )
+            lacks_one = width == n + len(others) - 1
+            if lacks_one and not self._may_be_labels(table, width - 1):
+                return [j - (j > others[0]) for j in as_trained], None
+        raise ValueError(problem)
 
-def _sparse_places(table: Table, coding: Coding) -> list[int | None]:
-    names = coding.names or [f"x{j + 1}" for j in range(len(coding.columns))]
-    from_zero = table.called("x0") and "x0" not in names
-    if from_zero or not all(re.fullmatch("x[0-9]+", name) for name in names):
-        raise ValueError("the indices of this LIBSVM file are not the model's features")
-    return [next(iter(table.called(name)), None) for name in names]
-
-
-def _places_by_order(
-    values: Values, coding: Coding, layout: Layout, classes: Sequence[Label]
-) -> tuple[list[int], int | None]:
-    table, n, others = values.table, len(coding.columns), layout.other_columns
-    as_trained = [j for j in range(n + len(others)) if j not in others]
-    filled = max(j + 1 for j in range(table.width) if j == 0 or any(table.columns[j]))
-    problem = f"the rows have {filled} columns, but the model takes {n}"
-    for width in range(min(table.width, n + len(others)), filled - 1, -1):
-        if width == n:
-            return list(range(n)), None
-        if width == n + len(others):
-            if _may_be_labels(values, others[0], classes):
-                return as_trained, others[0]
-            problem += f", and column {others[0] + 1} does not hold the model's labels"
-        lacks_one = width == n + len(others) - 1
-        if lacks_one and not _may_be_labels(values, width - 1, classes):
-            return [j - (j > others[0]) for j in as_trained], None  # it is the label
-    raise ValueError(problem)
-
-
-def _may_be_labels(values: Values, j: int, classes: Sequence[Label]) -> bool:
-    """Whether the column is empty, or mostly of labels that the model knows."""
-    counts = values.counts(j)
-    known = sum(n for cell, n in counts.items() if class_of(cell, classes) is not None)
-    return not classes or not counts or 2 * known > sum(counts.values())
-
-
-def class_of(cell: str, classes: Sequence[Label]) -> Label | None:
-    """The model's label that a cell spells. UCI's test files add a full stop."""
-    spelled = {str(label): label for label in classes}
-    for text in cell, cell.removesuffix("."):
-        if text in spelled:
-            return spelled[text]
-    try:
-        number = float(plain_minus(cell).replace(",", "."))
-    except ValueError:
-        return None
-    return next((label for label in classes if label == number), None)
+    def _may_be_labels(self, table: Table, j: int) -> bool:
+        """Whether the column is empty, or mostly of labels that the model knows."""
+        counts = table.counts(j)
+        known = sum(n for c, n in counts.items() if self._class_of(c) in self.classes)
+        return not self.classes or not counts or 2 * known > sum(counts.values())

@@ -1,120 +1,153 @@
-"""Doubts about a column's role: is it a feature at all, and is the last the label?"""
+"""Whether a column is a feature at all, and whether the last is the label."""
 
 import re
 from collections.abc import Mapping, Sequence
+from enum import Enum
 
-from adaboost_ref.files.table import Table, plain
-from adaboost_ref.inputs.cells import DRESSED_NUMBER, NUMBER, is_number
+from adaboost_ref.files.table import Doubt, Table, plain
+from adaboost_ref.inputs.cells import folded, is_blank, is_number, value_of
 
-_ID = re.compile(r"(?i:id|row[ ._]?names?|row[ _]?id|unnamed: ?0(\.[0-9]+)?|\W*#)")
-_ID_IF_DISTINCT = re.compile(
-    r".*[a-z](Id|ID)|(?i:(.*[\W_])?(id|idx|index|no|nr|num|number)\.?|id[\W_].*"
-    r"|row(num(ber)?)?|serial|sno|obs|case|sample|instance|example|record|编号|序号"
-    r"|(user|cust|customer|client|patient|student|emp|employee)id)"
+_ID = re.compile(r"(?i:id|row[ ._]?names?|unnamed: ?0(\.[0-9]+)?|\W*#)")
+_SOME_ID = re.compile(r".*[a-z](Id|ID)|(?i:.*[\W_]id)")
+_HINT_OF_ID = re.compile(
+    r"(?i)(.*[\W_])?(idx|index|no|nr|num|number)\.?|id[\W_].*|row(num(ber)?|id)?|serial"
+    r"|sno|obs|case|sample|instance|example|record|编号|序号"
+    r"|(user|cust|customer|client|patient|student|emp|employee)id"
 )
-_ID_IF_COUNTING = re.compile(  # what the rows of an exercise are
-    r"(?i:i|(\w+ )?(point|example)|day|item|observation|patient|person|student|subject"
-    r"|customer|.id|样本)"
+_ROW_OF_AN_EXERCISE = re.compile(
+    r"(?i)i|(\w+ )?(point|example)|day|item|observation|patient|person|student|subject"
+    r"|customer|.id|样本"
 )
-_NAMING = re.compile(r".*[a-z](Id|ID)|(?i:(.*[\W_])?id|.*name)")
-_WEIGHT = re.compile(r"w|((sample|initial)[ _]?)?weights?")
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?")
-_WITH_UNIT = re.compile(rf"{NUMBER.pattern} ?([^\W\d]++)")
 _VARIABLE = re.compile(r"[xyzt][0-9]*|X[0-9]+")
-_LABEL_NAMES = "label", "target", "class"
+_NUMBER_INSIDE = re.compile(r"(?<![\w#<>=≤≥.-])-?[0-9]")  # but not in D1, A-12 or <=30
 
-_MOST_ROWS_OF_AN_EXERCISE, _ROWS_TO_TELL = 12, 50
+_LABEL = re.compile(
+    r"(class|label|target)(e?s)?([\W_]?(label|class|name))?|.*[\W_](label|target)"
+)
+_OUTCOME = re.compile(
+    r"y|outcome|output|response|result|decision|diagnosis|species|survived|churn|attrition"
+)
+_WEIGHT = re.compile(r"w|((sample|initial)[ _]?)?weights?")
+
+_MOST_ROWS_OF_AN_EXERCISE, _MOST_COLUMNS_OF_AN_EXERCISE, _ROWS_TO_TELL = 12, 5, 50
 _NEVER_REPEATS, _SELDOM_REPEATS = 0.9, 0.7  # different values, as a share of the rows
-_ROWS_TO_A_GAP = 20
-_MOST_GROUPS, _MOST_SIZES = 20, 5  # that may go by an id or a name, and by a unit
-_LEAST_FIRST_SERIAL, _LEAST_SERIAL = 1000, 100_000  # in the first column, and in others
+_MOST_GROUPS, _MOST_RANGES = 20, 12  # that may go by an id or a name, and by numbers
+_LEAST_SERIAL = 100_000
 
 
-def is_headed_as_id(table: Table, j: int) -> bool:
-    """By its name and, unless that leaves no doubt, by cells that hardly repeat."""
+class LeftOut(Enum):
+    ASKED = "as asked"
+    ID = "an id"
+    NAMES = "text that hardly repeats"
+    EMPTY = "empty"
+
+
+def column_doubt(table: Table, j: int, problem: str) -> Doubt:
+    return Doubt(problem, table.option("--ignore", j), table.option("--keep", j))
+
+
+def is_id(table: Table, j: int) -> bool:
     name, cells = table.name(j), table.columns[j]
-    if _ID.fullmatch(name):
-        return True
-    if _ID_IF_COUNTING.fullmatch(name) and counts_rows(cells):
-        return table.width > 2  # or else it is the only feature
-    if not _ID_IF_DISTINCT.fullmatch(name) or not never_repeats(cells):
-        return False
-    return bool(_NAMING.fullmatch(name)) or counts_rows(cells)
+    return bool(
+        _ID.fullmatch(name) or (_SOME_ID.fullmatch(name) and _never_repeats(cells))
+    )
 
 
-def may_name_the_rows(table: Table, j: int) -> bool:
-    """Surnames repeat, and so do the ids of patients who come twice."""
-    is_headed_so = _NAMING.fullmatch(table.name(j)) is not None
-    return is_headed_so and len(set(table.columns[j])) > _MOST_GROUPS
-
-
-def is_headed_as_weight(table: Table, j: int) -> bool:
-    is_headed_so = _WEIGHT.fullmatch(plain(table.name(j))) is not None
-    return is_headed_so and all(map(is_number, table.columns[j]))
-
-
-def ends_with_totals(table: Table) -> bool:
-    *others, last = table.row_names or table.columns[0]
-    return _TOTAL.fullmatch(plain(last)) is not None and last not in others
-
-
-def never_repeats(cells: Sequence[str]) -> bool:
-    return len(set(cells)) >= _NEVER_REPEATS * len(cells)
-
-
-def seldom_repeats(cells: Sequence[str]) -> bool:
-    return len(set(cells)) > _SELDOM_REPEATS * max(len(cells), _ROWS_TO_TELL)
-
-
-def counts_rows(cells: Sequence[str]) -> bool:
-    """Whether the cells are consecutive whole numbers, in any order, bar a few gaps."""
-    if not all(map(str.isdecimal, cells)) or len(set(cells)) < len(cells):
-        return False
-    numbers = list(map(float, cells))
-    return max(numbers) - min(numbers) < len(cells) + len(cells) // _ROWS_TO_A_GAP
+def holds_names(table: Table, j: int) -> bool:
+    """Of a column of words. A `Doubt` if it may be names, or numbers among words."""
+    name, cells, values = table.name(j), table.columns[j], table.counts(j)
+    numbered = [text for text in values if _NUMBER_INSIDE.search(text)]
+    are_many = len(values) > min(_MOST_RANGES, len(cells) / 2)
+    if 2 * len(numbered) > len(values) and are_many and j not in table.categories:
+        problem = f"{table.place(j, numbered[0])} is text with a number inside"
+        raise column_doubt(table, j, problem)
+    if _never_repeats(cells):
+        return j not in table.categories or len(cells) > _MOST_ROWS_OF_AN_EXERCISE
+    is_headed_so = _SOME_ID.fullmatch(name) or plain(name).endswith("name")
+    most = (
+        _MOST_GROUPS
+        if is_headed_so
+        else _SELDOM_REPEATS * max(len(cells), _ROWS_TO_TELL)
+    )
+    if len(values) > most:
+        raise column_doubt(table, j, f"{table.title(j)} may only name the rows")
+    return False
 
 
 def may_number_the_rows(table: Table, j: int) -> bool:
-    cells = table.columns[j]
-    if len(cells) <= _MOST_ROWS_OF_AN_EXERCISE or _VARIABLE.fullmatch(table.name(j)):
+    name, cells = table.name(j), table.columns[j]
+    if not all(map(str.isdecimal, cells)) or _VARIABLE.fullmatch(name):
         return False
-    if counts_rows(cells) or may_name_the_rows(table, j):
-        return True
-    if not all(map(str.isdecimal, cells)) or not never_repeats(cells):
-        return False
-    if _ID_IF_DISTINCT.fullmatch(table.name(j)):
-        return True
-    if len(cells) < _ROWS_TO_TELL or table.name(j) not in ("", "X"):
-        return False
-    numbers = list(map(float, cells))
-    if j:
-        return min(numbers) >= _LEAST_SERIAL
-    return min(numbers) >= _LEAST_FIRST_SERIAL or numbers == sorted(numbers)
+    numbers = set(map(float, cells))
+    if not _never_repeats(cells):  # a patient may come twice
+        return bool(_SOME_ID.fullmatch(name)) and len(numbers) > _MOST_GROUPS
+    is_counting = (
+        len(numbers) == len(cells)
+        and max(numbers) - min(numbers) < len(cells) / _NEVER_REPEATS
+    )
+    is_headed_so = _HINT_OF_ID.fullmatch(name)
+    if len(cells) <= _MOST_ROWS_OF_AN_EXERCISE:
+        return is_counting and bool(is_headed_so or _ROW_OF_AN_EXERCISE.fullmatch(name))
+    may_be_serials = name in ("", "X") and (j == 0 or min(numbers) >= _LEAST_SERIAL)
+    return bool(is_counting or is_headed_so) or (
+        may_be_serials and len(cells) >= _ROWS_TO_TELL
+    )
 
 
-def dressed_number(counts: Mapping[str, int]) -> str | None:
-    """A cell such as $1,200, 10% or 125K, if the column holds only the like."""
-    units = {match and match[1] for match in map(_WITH_UNIT.fullmatch, counts)}
-    if len(counts) > _MOST_SIZES and len(units) == 1 and None not in units:
-        return next(iter(counts))
-    if not all(map(DRESSED_NUMBER.fullmatch, counts)):
-        return None
-    words = (cell for cell in counts if not is_number(cell))
-    return next((word for word in words if word.count(".") < 2 or "," in word), None)
+def _never_repeats(cells: Sequence[str]) -> bool:
+    return len(set(cells)) >= _NEVER_REPEATS * len(cells)
 
 
-def likelier_label(table: Table, last: int, others: Sequence[int]) -> int | None:
-    """A column with a better claim than the last to be the label."""
-    if plain(table.name(last)) in (*_LABEL_NAMES, "y"):
-        return None
-    labels = set(table.columns[last])
-    for j in others:
+def presumed_label(
+    table: Table, last: int, are_words: Mapping[int, bool], regression: bool
+) -> tuple[int, Doubt | None]:
+    """The last column, or the likeliest with a doubt. `are_words` has the others."""
+    has_coordinates = bool(table.called("x"))
+
+    def claim(j: int) -> int:
         name = plain(table.name(j))
-        # Passengers have a class too, so a last column of two values outranks it.
-        if name in _LABEL_NAMES and (name != "class" or len(labels) > 2):
-            return j
-    first = table.columns[others[0]]
-    if table.header or len(labels) <= 2 or never_repeats(first) or not any(first):
-        return None
-    is_likelier = len(set(first)) == 2 or all(map(is_number, labels))
-    return others[0] if is_likelier and not any(map(is_number, set(first))) else None
+        if name == "y" and has_coordinates and j != last:
+            return 0
+        return 2 if _LABEL.fullmatch(name) else 1 if _OUTCOME.fullmatch(name) else 0
+
+    def doubt(likeliest: int, other: int, problem: str) -> tuple[int, Doubt]:
+        options = (table.option("--label", j) for j in (likeliest, other))
+        return likeliest, Doubt(problem, *options)
+
+    first, rival = next(iter(are_words), 0), max(are_words, key=claim, default=last)
+    if rival != last and claim(rival) >= max(1, claim(last)):
+        return doubt(
+            rival, last, f"the label may be {table.title(rival)} or {table.title(last)}"
+        )
+    counts, cells = table.counts(last), set(table.columns[last])
+    is_words = last in table.categories or not all(map(is_number, counts))
+    stands_out = is_words != regression and is_words not in are_words.values()
+    # Tables of yes and no often start with their label.
+    is_like_the_rest = (
+        len(are_words) >= _MOST_COLUMNS_OF_AN_EXERCISE
+        and _has_two_values(table, first)
+        and any(
+            set(table.counts(j)) == set(counts)
+            for j in are_words
+            if table.columns[j][0] in cells
+        )
+    )
+    has_two = _has_two_values(table, last) and not regression and not is_like_the_rest
+    problem = f"nothing shows that the last column, {table.title(last)}, is the label"
+    if _WEIGHT.fullmatch(plain(table.name(last))) and not is_words and not regression:
+        problem += f", and it may hold weights for {table.option('--weight', last)}"
+    elif claim(last) or stands_out or has_two:
+        return last, None
+    is_unfit = (
+        any(map(is_blank, cells)) or len(counts) > _MOST_GROUPS or is_like_the_rest
+    )
+    if is_unfit and _has_two_values(table, first) and not regression:
+        return doubt(first, last, problem)
+    return doubt(last, first, problem)
+
+
+def _has_two_values(table: Table, j: int) -> bool:
+    """Or more spellings of two, such as 1, +1 and 0."""
+    cells = table.counts(j)
+    meant = {value_of(folded(c)) for c in cells if len(cells) <= _MOST_GROUPS}
+    return len(cells) == 2 or len(meant) == 2

@@ -1,12 +1,22 @@
 """The cells of a data file, still as text, and where in the file each one was."""
 
 import reprlib
+import shlex
+from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NoReturn
 
-from adaboost_ref.limits import MAX_CELLS
+from adaboost_ref.inputs.cells import is_blank
+from adaboost_ref.limits import MAX_CELLS, MAX_COLUMNS
+
+
+class Doubt(ValueError):
+    """A question that an option answers. The likeliest answer comes first."""
+
+    def __init__(self, problem: str, *options: str) -> None:
+        super().__init__(f"{problem}; say {' or '.join(options)}")
+        self.likeliest = options[0]
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,7 @@ class Table:
     row_names: Sequence[str] | None = None
     skipped: Sequence[int] = ()  # the lines taken for titles or comments
     gaps: Sequence[int] = ()  # the lines between rows that might be empty rows
+    doubt: Doubt | None = None  # whether the header is one
     categories: Set[int] = frozenset()  # the columns that the file declares to be such
     numbers: Set[int] = frozenset()  # likewise
     is_sparse: bool = False  # a column that is not here is all zeros
@@ -29,10 +40,24 @@ class Table:
     def name(self, j: int) -> str:
         return self.header[j] if self.header else ""
 
+    def counts(self, j: int) -> dict[str, int]:
+        """How often each cell occurs, apart from the missing ones."""
+        return {c: n for c, n in Counter(self.columns[j]).items() if not is_blank(c)}
+
     def title(self, j: int) -> str:
         """A column, as a message names it."""
-        name = f" ({self.name(j)!r})" if self.name(j) else ""
-        return f"column {j + 1}{name}"
+        return f"column {j + 1}" + (f" ({self.name(j)!r})" if self.name(j) else "")
+
+    def place(self, j: int, cell: str) -> str:
+        """The first cell of column j that holds this text, as a message names it."""
+        line = self.line_numbers[self.columns[j].index(cell)]
+        shown = reprlib.repr(str(cell)) if cell else "the cell"
+        return f"line {line}, {self.title(j)}: {shown}"
+
+    def option(self, option: str, j: int) -> str:
+        """The option, with the number of column j unless that is some column's name."""
+        is_taken = self.called(str(j + 1))
+        return f"{option} {shlex.quote(self.name(j)) if is_taken else j + 1}"
 
     def called(self, name: str) -> Sequence[int]:
         """The columns of this name or, failing those, of this name in another case."""
@@ -53,34 +78,24 @@ class Table:
             raise ValueError(f"more than one column is called {name!r}")
         if matches:
             return matches[0]
-        if by_number and name in map(str, range(1, self.width + 1)):
+        if by_number and name.isdecimal() and 1 <= float(name) <= self.width:
             return int(name) - 1
         numbered = f"numbered 1 to {self.width}"
         known = reprlib.repr(self.header) if self.header else numbered
         raise ValueError(f"there is no column {name!r}; the columns are {known}")
 
-    def find_all(self, names: str | None) -> list[int]:
-        """Columns separated by commas, which a name of their own may also hold."""
-        found: list[int] = []
-        parts = names.split(",") if names else []
-        while parts:
-            ends = range(len(parts), 1, -1)
-            end = next((n for n in ends if self.called(",".join(parts[:n]))), 1)
-            found.append(self.find(",".join(parts[:end]).strip()))
-            del parts[:end]
-        return found
-
-    def refuse(self, j: int, cell: str, problem: str) -> NoReturn:
-        """Complain of the first cell of column j that holds this text."""
-        line = self.line_numbers[self.columns[j].index(cell)]
-        shown = reprlib.repr(cell) if cell else "the cell"
-        raise ValueError(f"line {line}, {self.title(j)}: {shown} {problem}")
+    def find_all(self, lists: Sequence[str]) -> set[int]:
+        """Each list is one name, or columns separated by commas."""
+        parted = ([each] if self.called(each) else each.split(",") for each in lists)
+        return {self.find(name.strip()) for names in parted for name in names if name}
 
 
 def plain(name: str) -> str:
     return " ".join(name.casefold().removeprefix("#").split()) or name
 
 
-def check_size(n_cells: int) -> None:
-    if n_cells > MAX_CELLS:
+def check_size(n_rows: int, width: int = 1) -> None:
+    if n_rows * width > MAX_CELLS:
         raise ValueError(f"the file is over the limit of {MAX_CELLS:,} cells")
+    if width > MAX_COLUMNS:
+        raise ValueError(f"the file is over the limit of {MAX_COLUMNS:,} columns")

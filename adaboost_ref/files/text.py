@@ -24,6 +24,8 @@ def naming(place: object) -> Iterator[None]:
 
 def read_text(path: str | Path) -> str:
     """The text of a UTF-8 file, or of stdin if the path is "-"."""
+    if path == "-" and sys.stdin is None:
+        raise ValueError("it is closed")
     with sys.stdin.buffer if path == "-" else Path(path).open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:

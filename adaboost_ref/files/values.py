@@ -1,205 +1,148 @@
-"""Reads a column of text as numbers, categories, weights or labels."""
+"""Reads a column of a training file as a feature, as labels or as weights."""
 
-import math
 import re
-import reprlib
-import unicodedata
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from decimal import MAX_PREC, Context, Decimal
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import Literal, NoReturn
 
-from adaboost_ref.files.table import Table
-from adaboost_ref.inputs.cells import (
-    NUMBER,
-    TOO_CLOSE,
-    Category,
-    are_slips,
-    is_blank,
-    is_infinite,
-    is_number,
-    plain_minus,
+from adaboost_ref.files import roles
+from adaboost_ref.files.numerals import (
+    Notation,
+    exact_numbers,
+    numbers_in,
+    plain_numbers,
 )
-from adaboost_ref.inputs.labels import Label
+from adaboost_ref.files.roles import LeftOut
+from adaboost_ref.files.table import Doubt, Table
+from adaboost_ref.files.text import naming
+from adaboost_ref.inputs.cells import (
+    Category,
+    folded,
+    is_blank,
+    is_number,
+    look_alikes,
+    odd_cell,
+    plain_minus,
+    stray_cell,
+)
+from adaboost_ref.inputs.features import Cell
+from adaboost_ref.inputs.labels import (
+    FEW_CLASSES,
+    Label,
+    is_measurement,
+    sorted_classes,
+)
 
-DecimalMark = Literal[".", ","]
-
-_SAFE_LENGTH = 15  # a float tells apart any two numbers of so many digits
-_UNROUNDED = Context(MAX_PREC, traps=[])
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_GROUPED = {
-    ".": re.compile(r"[+-]?[0-9]{1,3}(?:[,\s][0-9]{3})++(?:\.[0-9]*+)?"),
-    ",": re.compile(r"[+-]?[0-9]{1,3}(?:[.\s][0-9]{3})++(?:,[0-9]*+)?"),
-}
-_AMBIGUOUS = "may be thousands or a decimal; say --decimal . or --decimal ,"
-_NUMBER_AND_MORE = re.compile(rf"{NUMBER.pattern}\s.+")
-_PLAIN_WHOLE = re.compile(r"(?:0|[1-9][0-9]*+)(?:\.0*+)?(?:e[-+]?[0-9]++)?", re.I)
+_NO_PART_OF_A_LABEL = re.compile(r"^\+|[.,]0*+$")  # 1, +1 and 1.0 are one label
 
 
+@dataclass(frozen=True)
 class Values:
-    def __init__(self, table: Table, decimal: DecimalMark | None = None) -> None:
-        self.table, self._decimal = table, decimal
+    table: Table
+    notation: Notation
+    kept: Set[int]  # the columns to take as they stand
+    ignores_case: bool
 
-    def counts(self, j: int) -> Mapping[str, int]:
-        """How often each cell occurs, apart from the missing ones."""
-        cells = self.table.columns[j]
-        counts = Counter(map(self._bare, cells) if self._decimal else cells)
-        return {cell: n for cell, n in counts.items() if not is_blank(cell)}
-
-    def plain_numbers(self, j: int) -> list[float] | None:
-        """The column, if Python's float() reads it rightly. This is the quick way."""
-        cells = self.table.columns[j]
-        joined = "".join(cells)
-        if "_" in joined or not joined.isascii() or self._decimal == ",":
-            return None
-        try:
-            numbers = list(map(float, cells))
-        except ValueError:
-            return None
-        if not math.isfinite(sum(numbers)) or ("." in joined and self._commas):
-            return None
-        self._check_column(j, numbers)
+    def feature(self, j: int, is_alone: bool) -> Sequence[Cell] | LeftOut:
+        table, is_kept = self.table, j in self.kept
+        if not is_kept and roles.is_id(table, j):
+            return LeftOut.ID
+        is_words = j in table.categories
+        numbers: Sequence[float | None] | None = None
+        if is_words or not (numbers := plain_numbers(table.columns[j], self.notation)):
+            counts = table.counts(j)
+            if not counts and not is_kept:
+                return LeftOut.EMPTY
+            if not (is_words or is_kept or j in table.numbers) and (
+                odd := odd_cell(counts)
+            ):
+                problem = f"{table.place(j, odd.cell)} {odd.problem}"
+                raise roles.column_doubt(table, j, problem)
+            if is_words or not (j in table.numbers or all(map(is_number, counts))):
+                if not is_kept and roles.holds_names(table, j):
+                    return LeftOut.NAMES
+                # One letter may well be a code whose case matters.
+                meaning = self._words(j, [text for text in counts if len(text) > 1])
+                return list(map(meaning.get, table.columns[j]))
+            numbers = numbers_in(table, j, self.notation)
+        if not (is_kept or is_alone) and roles.may_number_the_rows(table, j):
+            problem = f"{table.title(j)} may only number the rows"
+            raise roles.column_doubt(table, j, problem)
         return numbers
 
-    def numbers(self, j: int) -> Sequence[float | None]:
-        """None stands for a missing value."""
-        if quickly := self.plain_numbers(j):
-            return quickly
-        cells = self.table.columns[j]
-        meaning = {
-            cell: None if is_blank(cell) else float(self._number(j, cell))
-            for cell in dict.fromkeys(cells)
-        }
-        numbers = [meaning[cell] for cell in cells]
-        self._check_column(j, numbers)
-        return numbers
-
-    def categories(self, j: int) -> Sequence[Category | None]:
-        cells = self.table.columns[j]
-        meaning = {c: None if is_blank(c) else Category(c) for c in set(cells)}
-        return [meaning[cell] for cell in cells]
-
-    def filled_numbers(self, j: int, what: str) -> list[float | Fraction]:
-        """Weights or targets, of which none may be missing. Fractions stay exact."""
-        cells = self.table.columns[j]
-        self._check_filled(j, what)
-        self.numbers(j)
-        meaning = {cell: self._number(j, cell) for cell in set(cells)}
-        return [meaning[cell] for cell in cells]
-
-    def labels(self, j: int, advice: str = "") -> list[Label]:
-        """Numbers, so that 1, +1 and 1.0 are one label, or else text."""
-        table = self.table
-        self._check_filled(j, "label", advice)
-        counts = Counter(table.columns[j])
-        numeric = [cell for cell in counts if NUMBER.fullmatch(cell)]
-        words = [cell for cell in counts if not NUMBER.fullmatch(cell)]
-        if numeric and words and j not in table.categories:
-            mostly_words = 2 * sum(counts[cell] for cell in words) > counts.total()
-            odd, rest = (numeric, "text") if mostly_words else (words, "numbers")
-            if are_slips(odd, counts):
-                problem = f"is unlike the other labels, which are {rest}{advice}"
-                table.refuse(j, min(odd, key=counts.__getitem__), problem)
-        meaning = (
-            self._text_labels(j, list(counts)) if words else self._numeric(j, numeric)
+    def labels(self, j: int, variant: str | None) -> list[Label]:
+        table, counts = self.table, self.table.counts(j)
+        self._check_filled(j, "label")
+        is_declared = j in table.categories or j in self.kept
+        if not is_declared and (odd := stray_cell(counts, may_mix=True)):
+            problem = f"{table.place(j, odd.cell)} is unlike the other labels"
+            raise Doubt(problem, table.option("--keep", j))
+        for cell in counts:
+            label, remark, _ = cell.partition(" # ")
+            if "\n" in cell or (remark and label in counts and not is_declared):
+                problem = "may hold a comment" if remark else "has a quote left open"
+                raise ValueError(f"{table.place(j, cell)} {problem}")
+        meaning = self._numeric_labels(j, is_declared, variant) or self._words(
+            j, counts
         )
-        return [meaning[cell] for cell in table.columns[j]]
+        labels = [meaning[cell] for cell in table.columns[j]]
+        with naming(table.title(j)):
+            sorted_classes(labels)
+        return labels
 
-    def _text_labels(self, j: int, cells: Sequence[str]) -> Mapping[str, Label]:
-        table, meaning = self.table, {cell: cell for cell in cells}
-        if not table.header and all(map(_NUMBER_AND_MORE.fullmatch, cells)):
-            problem = "may be two cells; use one separator, or add a header"
-            table.refuse(j, cells[0], problem)
-        for cell in cells:
-            if is_infinite(cell):
-                table.refuse(j, cell, "is infinite, and so no label")
-            if any(unicodedata.category(c) == "Cc" for c in cell):
-                table.refuse(j, cell, "has a control character, or an open quote")
-            label, _, remark = cell.partition(" # ")
-            if remark and label.strip() in meaning and not remark.isdecimal():
-                meaning[cell] = label.strip()
-        return meaning
+    def _numeric_labels(
+        self, j: int, is_declared: bool, variant: str | None
+    ) -> Mapping[str, Label] | None:
+        """None unless numbers can stand for them, as they cannot for 7 beside 007."""
+        table, counts = self.table, self.table.counts(j)
+        if not all(is_number(cell) and "/" not in cell for cell in counts):
+            return None
+        notation = Notation(".") if is_declared else self.notation
+        if is_declared and None in map(notation.number, counts):
+            return None
+        meaning = {
+            cell: int(x) if x == int(x) else float(x)
+            for cell, x in exact_numbers(table, j, notation).items()
+        }
+        is_measured = is_measurement([meaning[cell] for cell in table.columns[j]])
+        has_lone_values = len(counts) > FEW_CLASSES and min(counts.values()) == 1
+        if (is_measured or has_lone_values) and not (variant or is_declared):
+            problem = f"{table.title(j)} looks like a measurement, and not like classes"
+            raise Doubt(problem, "--variant r2", "--variant discrete")
+        spellings = {_NO_PART_OF_A_LABEL.sub("", plain_minus(cell)) for cell in counts}
+        n_labels = len(counts if is_declared else spellings)
+        return None if is_measured or n_labels > len({*meaning.values()}) else meaning
 
-    def _numeric(self, j: int, cells: Sequence[str]) -> Mapping[str, Label]:
-        """But 1.1 and 1.10, or 7 and 007, are two labels, which only text can hold."""
-        meaning: dict[str, Label] = {}
-        spellings: set[object] = set()
-        for cell in cells:
-            number, digits = float(self._number(j, cell)), cell.lstrip("+-")
-            whole = int(cell) if digits.isdecimal() else int(number)
-            meaning[cell] = whole if number.is_integer() else number
-            plainly = number.is_integer() and _PLAIN_WHOLE.fullmatch(digits)
-            spellings.add(whole if plainly else cell.removeprefix("+"))
-        if len(spellings) > len(set(meaning.values())):
-            return {cell: cell for cell in cells}
-        return meaning
+    def _words(self, j: int, compared: Iterable[str]) -> Mapping[str, Category]:
+        """Each cell's category. Of several spellings, the commonest stands for all."""
+        table, counts = self.table, self.table.counts(j)
+        if self.ignores_case:
+            by_count = sorted(counts, key=counts.__getitem__, reverse=True)
+            commonest = {folded(text): text for text in reversed(by_count)}
+            return {text: Category(commonest[folded(text)]) for text in counts}
+        if j not in self.kept and (twins := look_alikes(compared)):
+            problem = f"differs from {twins[0]!r} only in case or spacing"
+            place = table.place(j, twins[1])
+            raise Doubt(
+                f"{place} {problem}", "--ignore-case", table.option("--keep", j)
+            )
+        return {text: Category(text) for text in counts}
 
-    def _check_filled(self, j: int, what: str, advice: str = "") -> None:
+    def targets(self, j: int) -> list[Label]:
+        self._check_filled(j, "target")
+        return list(numbers_in(self.table, j, self.notation))
+
+    def weights(self, j: int) -> list[float | Fraction]:
+        """Fractions stay exact."""
+        self._check_filled(j, "weight")
+        numbers = exact_numbers(self.table, j, self.notation)
+        for cell, number in numbers.items():
+            if number < 0:
+                raise ValueError(f"{self.table.place(j, cell)} is a negative weight")
+        weights = map(numbers.__getitem__, self.table.columns[j])
+        return [w if isinstance(w, Fraction) else float(w) for w in weights]
+
+    def _check_filled(self, j: int, what: str) -> None:
         for cell in filter(is_blank, dict.fromkeys(self.table.columns[j])):
             problem = f"stands for a missing {what}" if cell else "is empty"
-            self.table.refuse(j, cell, problem + advice)
-
-    def refuse_as_number(self, j: int, cell: str, advice: str = "") -> NoReturn:
-        if any(pattern.fullmatch(cell) for pattern in _GROUPED.values()):
-            advice = "; for marks between thousands, say --decimal . or --decimal ,"
-        self.table.refuse(j, cell, f"is not a finite number{advice}")
-
-    def _bare(self, cell: str) -> str:
-        """Without the marks between thousands, if --decimal has told them apart."""
-        if self._decimal and _GROUPED[self._decimal].fullmatch(cell):
-            return re.sub(rf"[^-0-9{self._decimal}]", "", cell)
-        return cell
-
-    def _number(self, j: int, cell: str) -> float | Fraction:
-        text = plain_minus(self._bare(cell))
-        if not is_number(text):
-            self.refuse_as_number(j, cell)
-        if self._decimal and {*text} & {".", ","} - {self._decimal}:
-            self.table.refuse(j, cell, f"does not fit --decimal {self._decimal}")
-        in_doubt = self._commas and _MAYBE_THOUSANDS.fullmatch(text)
-        if in_doubt and not ("," in text and self._commas_are_decimal):
-            self.table.refuse(j, cell, _AMBIGUOUS)
-        number = Fraction(text) if "/" in text else float(text.replace(",", "."))
-        if not math.isfinite(number):
-            self.table.refuse(j, cell, "is too large a number")
-        return number
-
-    def _check_column(self, j: int, numbers: Sequence[float | None]) -> None:
-        cells = self.table.columns[j]
-        if self.table.separator != "," and self._decimal is None:
-            # Where commas do not separate, 1.200 beside 950 may well mean 1200.
-            dotted = (cell for cell in cells if "." in cell)
-            if (first := next(dotted, "")) and _MAYBE_THOUSANDS.fullmatch(first):
-                hundreds = (cell.isdecimal() and len(cell) == 3 for cell in cells)
-                if all(map(_MAYBE_THOUSANDS.fullmatch, dotted)) and any(hundreds):
-                    self.table.refuse(j, first, _AMBIGUOUS)
-        may_merge = max(map(len, cells)) > _SAFE_LENGTH or 0 in numbers
-        if may_merge and len(set(numbers)) < len(set(cells)):
-            self._check_none_merge(j, dict(zip(cells, numbers, strict=True)))
-
-    def _check_none_merge(self, j: int, numbers: Mapping[str, float | None]) -> None:
-        def exactly(cell: str) -> Decimal | Fraction:
-            text = plain_minus(self._bare(cell)).replace(",", ".")
-            return Fraction(text) if "/" in text else _UNROUNDED.create_decimal(text)
-
-        first_with: dict[float | None, str] = {}
-        for cell, number in numbers.items():
-            first = first_with.setdefault(number, cell)
-            if number is not None and first != cell and exactly(first) != exactly(cell):
-                self.table.refuse(j, cell, f"and {reprlib.repr(first)} {TOO_CLOSE}")
-
-    def _numbers_with(self, mark: str) -> list[str]:
-        columns = [cells for cells in self.table.columns if mark in "".join(cells)]
-        return [c for cells in columns for c in cells if mark in c and is_number(c)]
-
-    @cached_property
-    def _commas(self) -> list[str]:
-        return [] if self._decimal else self._numbers_with(",")
-
-    @cached_property
-    def _commas_are_decimal(self) -> bool:
-        if not all(map(_MAYBE_THOUSANDS.fullmatch, self._commas)):
-            return True
-        return self.table.separator == ";" and not self._numbers_with(".")
+            raise ValueError(f"{self.table.place(j, cell)} {problem}")

@@ -9,12 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from adaboost_ref.inputs.cells import folded, value_of
 from adaboost_ref.inputs.columns import (
     Columns,
-    as_categories,
     as_numbers,
     columns_of,
+    distinct,
     holds_categories,
+    is_missing,
+    text_of,
 )
 from adaboost_ref.inputs.features import column_names
 from adaboost_ref.learners.matrix import Indicator, Matrix, Values
@@ -56,6 +59,7 @@ class Numbers:
 class Categories:
     known: Sequence[str]
     has_holes: bool = False
+    ignores_case: bool = False
 
     @cached_property
     def codes(self) -> dict[str | None, int]:
@@ -66,9 +70,36 @@ class Categories:
         return [Fact(name, category) for category in self.codes]
 
     def encode(self, cells: Sequence[object], j: int) -> list[Values]:
-        code_of = self.codes.get
-        codes = [code_of(text, _UNSEEN) for text in as_categories(cells, j)]
+        meant = {cell: self.meant_by(cell) for cell in distinct(cells, j)}
+        code_of = {cell: self.codes.get(text, _UNSEEN) for cell, text in meant.items()}
+        codes = [code_of[cell] for cell in cells]
         return [Indicator(codes, code) for code in self.codes.values()]
+
+    def meant_by(self, cell: object) -> str | None:
+        """The known category, or None for a hole, or else the cell's own text."""
+        text = text_of(cell)
+        if is_missing(cell) and not (isinstance(cell, str) and text in self.codes):
+            return None
+        if text in self.codes:
+            return text
+        # pandas keeps the spaces that a file had, and makes True of TRUE and 7 of 007.
+        found = self._spellings.get(self._key(text) if isinstance(cell, str) else cell)
+        if found and found[1:]:
+            raise ValueError(
+                f"{cell!r} may be the category {found[0]!r} or {found[1]!r}"
+            )
+        return found[0] if found else text
+
+    def _key(self, text: str) -> str:
+        return folded(text) if self.ignores_case else text.strip()
+
+    @cached_property
+    def _spellings(self) -> dict[object, list[str]]:
+        spellings: dict[object, list[str]] = {}
+        for text in self.known:
+            for key in {self._key(text), value_of(self._key(text))}:
+                spellings.setdefault(key, []).append(text)
+        return spellings
 
 
 @dataclass(frozen=True)
@@ -134,13 +165,15 @@ def learn_coding(
     features: list[Values] = []
     for j, cells in enumerate(given.cells):
         floats = given.floats[j] if given.floats else None
-        is_text = not floats and holds_categories(cells, j)
+        is_text = not floats and (j in given.declared or holds_categories(cells, j))
         if len(kept) < len(cells):
-            (as_categories if is_text else as_numbers)(cells, j)
+            (distinct if is_text else as_numbers)(cells, j)
             cells, floats = [cells[i] for i in kept], None
         if is_text:
-            found = set(as_categories(list(set(cells)), j))
-            columns.append(Categories(sorted(filter(None, found)), None in found))
+            found = distinct(cells, j)
+            known = {text_of(cell) for cell in found if not is_missing(cell)}
+            has_holes = None in map(Categories(list(known)).meant_by, found)
+            columns.append(Categories(sorted(known), has_holes))
             features += columns[-1].encode(cells, j)
         else:
             numbers, holes = (floats, []) if floats else as_numbers(cells, j)

@@ -4,17 +4,18 @@ import math
 import reprlib
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import chain
 from operator import countOf
-from typing import NamedTuple, NoReturn, Protocol, TypeGuard
+from typing import NamedTuple, NoReturn, TypeGuard
 
 from adaboost_ref.inputs.cells import (
     TOO_CLOSE,
     Category,
     is_blank,
     is_number,
-    stray_word,
+    merging,
+    odd_cell,
 )
 from adaboost_ref.inputs.features import (
     check_shape,
@@ -24,45 +25,49 @@ from adaboost_ref.inputs.features import (
 )
 
 
-class _Series(Protocol):
-    """A column of a pandas frame."""
-
-    dtype: object
-
-    def tolist(self) -> Sequence[object]: ...
-
-
 class Columns(NamedTuple):
     cells: Sequence[Sequence[object]]
-    floats: Sequence[list[float]] | None  # the same, if they need no further check
+    floats: Sequence[list[float]] | None = None  # the same, if they need no more checks
+    declared: Set[int] = frozenset()  # those of pandas' category type
 
 
 def columns_of(X: object, width: int | None = None) -> Columns:
-    if hasattr(X, "dtypes") and hasattr(X, "items") and hasattr(X, "shape"):
-        kinds = {kind.name for kind in X.dtypes} if len(X.shape) == 2 else set()
-        if len(kinds) > 1 or "category" in kinds:  # one array would blur these
+    if hasattr(X, "dtype") and hasattr(X, "shape") and hasattr(X, "__array__"):
+        if X.dtype == "float64" and len(X.shape) == 2 and not hasattr(X, "mask"):
             check_shape(X.shape[0], X.shape[1], width)
-            return Columns([_series_cells(series) for _, series in X.items()], None)
+            columns = X.__array__().T.tolist()  # which spares a look at each cell
+            are_finite = math.isfinite(sum(map(sum, columns)))
+            return Columns(columns, columns if are_finite else None)
+    elif hasattr(X, "dtypes") and hasattr(X, "items") and hasattr(X, "shape"):
+        kinds = [str(kind) for kind in X.dtypes] if len(X.shape) == 2 else []
+        if kinds and {*kinds} != {"float64"}:  # one array would blur these
+            check_shape(X.shape[0], X.shape[1], width)
+            columns = [series.tolist() for _, series in X.items()]
+            declared = {j for j, kind in enumerate(kinds) if kind == "category"}
+            for j in declared:
+                columns[j] = list(map(_declared, columns[j]))
+            return Columns(columns, None, declared)
     rows = table_rows(X, width)
     flat, width = list(chain.from_iterable(rows)), len(rows[0])
     floats = (
         flat if _are_floats(flat) and math.isfinite(sum(flat)) else finite_floats(flat)
     )
     if floats is None or (floats is not flat and floats != flat):
-        return Columns([flat[j::width] for j in range(width)], None)
+        return Columns([flat[j::width] for j in range(width)])
     columns = [floats[j::width] for j in range(width)]
     return Columns(columns, columns)
 
 
+def _declared(cell: object) -> object:
+    """Truths and numbers stay as they are, to be matched by value."""
+    is_plain = not isinstance(cell, str) and (
+        is_missing(cell) or is_finite_number(cell)
+    )
+    return cell if is_plain else Category(cell)
+
+
 def _are_floats(cells: Sequence[object]) -> TypeGuard[list[float]]:
     return type(cells[0]) is float and countOf(map(type, cells), float) == len(cells)
-
-
-def _series_cells(series: _Series) -> Sequence[object]:
-    cells = series.tolist()
-    if str(series.dtype) != "category":
-        return cells
-    return [None if is_missing(cell) else Category(_text(cell)) for cell in cells]
 
 
 def is_missing(cell: object) -> bool:
@@ -76,38 +81,40 @@ def is_missing(cell: object) -> bool:
         return False
 
 
+def text_of(cell: object) -> str:
+    """A hole turns a column's 2 into 2.0, which is the same category."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return unicodedata.normalize("NFC", str(cell))
+
+
+def distinct(cells: Sequence[object], j: int) -> list[object]:
+    """The different cells of a column that is to hold categories."""
+    try:
+        found = [cell for _, cell in {*zip(map(type, cells), cells, strict=True)}]
+    except TypeError:  # some cell has no hash
+        found = list(cells)
+    for cell in found:
+        if not (isinstance(cell, str) or is_missing(cell) or is_finite_number(cell)):
+            refuse(cells, cell, j, "not text or a finite number")
+    return found
+
+
 def holds_categories(cells: Sequence[object], j: int) -> bool:
-    """Whether the column has text in it. Numbers with a stray word are refused."""
     kinds = set(map(type, cells))
     if Category in kinds or not any(issubclass(kind, str) for kind in kinds):
         return Category in kinds
-    texts = as_categories(cells, j)
-    counts = Counter(filter(None, texts))
-    if word := stray_word(counts):
-        problem = "but the rest of its column are numbers; correct it, drop the column"
-        _refuse(cells, texts.index(word), j, f"{problem}, or make each cell a Category")
-    if not all(map(is_number, counts)):
+    present = {text_of(c): c for c in distinct(cells, j) if not is_missing(c)}
+    times = Counter(cells)
+    if odd := odd_cell({text_of(c): n for c, n in times.items() if not is_missing(c)}):
+        advice = "correct it, drop the column, or make each cell a Category"
+        refuse(cells, present[odd.cell], j, f"which {odd.problem}; {advice}")
+    if not all(map(is_number, present)):
         return True
-    for i, cell in enumerate(cells):
+    for cell in times:
         if isinstance(cell, str) and not is_blank(cell):
-            _refuse(cells, i, j, "a number as text; pass a float, or a Category")
+            refuse(cells, cell, j, "a number as text; pass a float, or a Category")
     return False
-
-
-def as_categories(cells: Sequence[object], j: int) -> list[str | None]:
-    def category(cell: object) -> str | None:
-        if is_missing(cell):
-            return None
-        if not (isinstance(cell, str) or is_finite_number(cell)):
-            i = next(i for i, other in enumerate(cells) if other is cell)
-            _refuse(cells, i, j, "not text or a finite number")
-        return _text(cell)
-
-    try:
-        meaning = {cell: category(cell) for cell in dict.fromkeys(cells)}
-    except TypeError:  # some cell has no hash
-        return list(map(category, cells))
-    return [meaning[cell] for cell in cells]
 
 
 def as_numbers(cells: Sequence[object], j: int) -> tuple[list[float], list[int]]:
@@ -120,25 +127,14 @@ def as_numbers(cells: Sequence[object], j: int) -> tuple[list[float], list[int]]
         present = [cell for i, cell in enumerate(cells) if i not in missing]
         numbers = finite_floats(present)
     if numbers is None:
-        odd = (i for i, c in enumerate(cells) if not is_finite_number(c))
-        _refuse(
-            cells, next(i for i in odd if i not in missing), j, "not a finite number"
-        )
-    if numbers != list(present):  # some were rounded
-        first_with: dict[float, object] = {}
-        for cell, number in zip(present, numbers, strict=True):
-            first = first_with.setdefault(number, cell)
-            if first != cell and type(first) is type(cell):
-                raise ValueError(f"in column {j} of X, {first} and {cell} {TOO_CLOSE}")
+        odd = next(cell for cell in present if not is_finite_number(cell))
+        refuse(cells, odd, j, "not a finite number")
+    were_rounded = numbers != list(present)
+    if were_rounded and (pair := merging(present, numbers)):
+        raise ValueError(f"in column {j} of X, {pair[0]} and {pair[1]} {TOO_CLOSE}")
     return numbers, holes
 
 
-def _text(cell: object) -> str:
-    """A hole turns a column's 2 into 2.0, which is the same category."""
-    if isinstance(cell, float) and math.isfinite(cell) and cell.is_integer():
-        return str(int(cell))
-    return unicodedata.normalize("NFC", str(cell))
-
-
-def _refuse(cells: Sequence[object], i: int, j: int, problem: str) -> NoReturn:
-    raise ValueError(f"X[{i}][{j}] is {reprlib.repr(cells[i])}, {problem}")
+def refuse(cells: Sequence[object], cell: object, j: int, problem: str) -> NoReturn:
+    i = next(i for i, other in enumerate(cells) if other is cell)
+    raise ValueError(f"X[{i}][{j}] is {reprlib.repr(cell)}, {problem}")

@@ -31,6 +31,12 @@ class Frame(Generic[C]):
     def __iter__(self) -> Iterator[Sequence[C]]:
         return iter(self.rows)
 
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, i: int) -> Sequence[C]:
+        return self.rows[i]
+
 
 def as_list(values: object, name: str) -> list[object]:
     """A list, an array, a series or a frame, as a list."""

@@ -12,7 +12,7 @@ from adaboost_ref.limits import MAX_CLASSES
 
 Label: TypeAlias = Hashable
 
-_FEW_CLASSES, _FEW_TO_TELL = 10, 6
+FEW_CLASSES, _FEW_TO_TELL = 10, 6
 
 
 def checked_labels(y: object, n_rows: int) -> list[Label]:
@@ -47,7 +47,7 @@ def is_measurement(labels: Sequence[Label]) -> bool:
     """Whether these are many numbers, and not classes counted from about 0."""
     distinct = set(labels)
     k = len(distinct)
-    if k <= _FEW_CLASSES and (k < _FEW_TO_TELL or 2 * k <= len(labels)):
+    if k <= FEW_CLASSES and (k < _FEW_TO_TELL or 2 * k <= len(labels)):
         return False
     numbers = finite_floats(list(distinct))
     if numbers is None:

@@ -11,9 +11,8 @@ from adaboost_ref.learners.vocabulary import Fact, numeral
 from adaboost_ref.reports.wording import count, listed, printable
 
 
-def roles(table: Table, data: Dataset, label_was_named: bool) -> Iterator[str]:
-    label = table.title(data.layout.other_columns[0])
-    yield f"The label is {label}{'' if label_was_named else '; --label picks another'}."
+def roles(table: Table, data: Dataset) -> Iterator[str]:
+    yield f"The label is {table.title(data.layout.other_columns[0])}."
     if table.row_names is not None:
         yield "The unnamed first column is left out, as row names."
     if data.left_out:
@@ -49,8 +48,9 @@ def findings(coding: Coding, rows: Matrix) -> Iterator[str]:
         yield f"Missing values: {listed(holes)}."
 
 
-def surprises(coding: Coding, columns: Sequence[Sequence[Cell]]) -> Iterator[str]:
+def surprises(coding: Coding, rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
     """What a model meets in new rows that it never met in training."""
+    columns = zip(*rows, strict=True)
     for name, column, cells in zip(
         coding.column_names(), coding.columns, columns, strict=True
     ):

@@ -1,24 +1,13 @@
 """The part of a saved model that says how a table's columns become features."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 from adaboost_ref.files.fields import Fields
+from adaboost_ref.files.layout import Layout
+from adaboost_ref.files.numerals import MARKS, Notation
+from adaboost_ref.files.separator import SEPARATORS
 from adaboost_ref.inputs.coding import Categories, Coding, Numbers
 from adaboost_ref.limits import MAX_CELLS
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What `predict` must know of the training file, beyond its features."""
-
-    other_columns: Sequence[int] = ()  # the label, then the rest that are no feature
-    label_name: str | None = None
-    spellings: Mapping[str, str] = field(default_factory=dict)  # by str(label)
-
-    def spelled(self, label: object) -> str:
-        """The label as the file wrote it, such as +1 or 007."""
-        return self.spellings.get(str(label), str(label))
 
 
 def written_coding(coding: Coding, layout: Layout) -> dict[str, object]:
@@ -28,6 +17,7 @@ def written_coding(coding: Coding, layout: Layout) -> dict[str, object]:
         else {"categories": column.known, "has_holes": column.has_holes}
         for column in coding.columns
     ]
+    texts = (column for column in coding.columns if isinstance(column, Categories))
     return {
         "n_features": coding.n_columns,
         "feature_names": coding.names,
@@ -35,6 +25,10 @@ def written_coding(coding: Coding, layout: Layout) -> dict[str, object]:
         "other_columns": layout.other_columns,
         "label_name": layout.label_name,
         "spellings": layout.spellings,
+        "separator": layout.separator,
+        "decimal": layout.notation.mark,
+        "thousands": layout.notation.has_thousands,
+        "ignore_case": layout.ignores_case or any(c.ignores_case for c in texts),
     }
 
 
@@ -43,17 +37,18 @@ def read_coding(model: Fields) -> Coding:
     columns: Sequence[Numbers | Categories] = [Numbers(median=None)] * n_columns
     if model["version"] != 1:
         model.items("columns", n_columns)
-        columns = [_read_column(column) for column in model.children("columns")]
+        columns = [
+            _read_column(column, model.flag("ignore_case"))
+            for column in model.children("columns")
+        ]
     if model["feature_names"] is None:
         return Coding(columns, None)
     names = model.items("feature_names", n_columns)
     return Coding(columns, [str(name) for name in names])
 
 
-def _read_column(column: Fields) -> Numbers | Categories:
-    has_holes = column["has_holes"]
-    if not isinstance(has_holes, bool):
-        column.refuse("has_holes", "true or false")
+def _read_column(column: Fields, ignores_case: bool) -> Numbers | Categories:
+    has_holes = column.flag("has_holes")
     if "categories" not in column:
         is_known = has_holes or column["median"] is not None
         return Numbers(column.finite("median") if is_known else None, has_holes)
@@ -61,7 +56,7 @@ def _read_column(column: Fields) -> Numbers | Categories:
     known = [category for category in given if isinstance(category, str)]
     if len(set(known)) < len(given) or not (known or has_holes):
         column.refuse("categories", "a list of different texts")
-    return Categories(known, has_holes)
+    return Categories(known, has_holes, ignores_case)
 
 
 def read_layout(model: Fields, n_columns: int) -> Layout:
@@ -70,11 +65,18 @@ def read_layout(model: Fields, n_columns: int) -> Layout:
     columns = [j for j in others if isinstance(j, int) and j in places]
     if len(set(columns)) != len(others):
         model.refuse("other_columns", "a list of different column indices")
-    if model["version"] == 1:
-        return Layout(columns)
     spellings = model.child("spellings")
     return Layout(
         columns,
         model.text("label_name") if "label_name" in model else None,
         {label: spellings.text(label) for label in spellings.others()},
+        _choice(model, "separator", SEPARATORS),
+        Notation(_choice(model, "decimal", MARKS), model.flag("thousands")),
+        model.flag("ignore_case"),
     )
+
+
+def _choice(model: Fields, name: str, choices: Sequence[str]) -> str | None:
+    if name in model and model[name] not in choices:
+        model.refuse(name, f"one of {list(choices)}")
+    return model.text(name) if name in model else None

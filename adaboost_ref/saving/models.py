@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from adaboost_ref.engine.voter import Voter
 from adaboost_ref.files.fields import Fields
+from adaboost_ref.files.layout import Layout
 from adaboost_ref.files.text import naming, parse_json, read_text
 from adaboost_ref.inputs.labels import Label, checked_labels
 from adaboost_ref.limits import MAX_CLASSES
 from adaboost_ref.saving.model_columns import (
-    Layout,
     read_coding,
     read_layout,
     written_coding,
@@ -20,7 +20,8 @@ from adaboost_ref.saving.model_settings import read_settings, written_settings
 from adaboost_ref.saving.writing import MODEL, write_text
 from adaboost_ref.variants import AnyBooster
 
-FORMAT, VERSION = "adaboost_ref.model", 2
+FORMAT, VERSION = "adaboost_ref.model", 3
+_ADDED_IN_VERSION_3 = {"thousands": False, "ignore_case": False}
 
 
 class SavedModel(NamedTuple):
@@ -53,8 +54,9 @@ def load_saved(path: str | Path) -> SavedModel:
     with naming(path):
         fields = Fields(document := parse_json(read_text(path)))
         fields.check_format(FORMAT, VERSION)
-        if fields["version"] == 1 and isinstance(document, dict):
-            fields = Fields(document | _added_in_version_2(fields))
+        if fields["version"] != VERSION and isinstance(document, dict):
+            added = _added_in_version_2(fields) if fields["version"] == 1 else {}
+            fields = Fields(document | added | _ADDED_IN_VERSION_3)
         model = read_settings(fields)
         coding = read_coding(fields)
         classes = _read_classes(fields) if isinstance(model, Voter) else []
@@ -68,7 +70,7 @@ def _added_in_version_2(old: Fields) -> dict[str, object]:
         learner = {"name": "FixedLines", "lines": old["lines"]}
     elif "seed" in old:
         learner = {"name": "RandomFeature", "seed": old["seed"]}
-    return {"variant": "discrete", "learner": learner}
+    return {"variant": "discrete", "learner": learner, "spellings": {}}
 
 
 def _written_label(label: Label) -> object:

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from adaboost_ref.files.datasets import training_data
 from adaboost_ref.files.formats import read_table
+from adaboost_ref.inputs.coding import Categories
+from adaboost_ref.inputs.problem import checked_problem
 
 ARFF = """% Weather, with a comment that isn't closed
 @RELATION 'the weather'
@@ -38,6 +40,35 @@ def test_arff():
     assert y == ["yes", "no", "yes", "no"]
 
 
+def test_arff_parts_values_by_commas_and_spaces_alike():
+    assert read(ARFF + "grey 1,2 no\ngrey,,3\t1,yes,\n")[0] == [
+        ["grey", 1, "2"],
+        ["grey", 3, "1"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["Na", "K"],
+        ["a", "A"],
+        ["1", "1.0"],
+        [f"{i}.5" for i in range(12)],
+        ["'?'", "x"],
+    ],
+)
+def test_what_arff_declares_is_never_overruled(classes):
+    cells = ["EU", "NA", "'?'", "?"] * 6
+    X, y = read(
+        f"@attribute place {{EU,NA,'?'}}\n@attribute class {{{','.join(classes)}}}\n@data\n"
+        + "".join(f"{c},{classes[i % len(classes)]}\n" for i, c in enumerate(cells))
+    )
+    assert X[:4] == [["EU"], ["NA"], ["?"], [None]]
+    problem = checked_problem(X, y)
+    assert problem.coding.columns == [Categories(["?", "EU", "NA"], has_holes=True)]
+    assert set(problem.classes) == {label.strip("'") for label in classes}
+
+
 def test_libsvm():
     table = read_table("# two rows\n+1 qid:4 1:0.5 3:-2 # a remark\n-1\n")
     data = training_data(table)
@@ -55,12 +86,19 @@ def test_times_of_day_are_not_libsvm():
     ("text", "complaint"),
     [
         (ARFF, "no rows"),
-        (ARFF + "grey,1,1\n", "line 9: there are 3 cells for 4 attributes"),
-        (ARFF + "gray,1,1,no\n", "line 9, column 1 .* not among the values"),
+        (ARFF + "grey,1,1\n", "line 9: there are 3 values for 4 attributes"),
+        (ARFF + "gray,1,1,no\n", "line 9: 'gray' is not a value of 'sky colour'"),
         (ARFF + "grey,calm,1,no\ngrey,1,1,yes\n" * 2, "line 9, column 2 .* 'calm'"),
-        (ARFF + "grey,1,1,no,{5}\n", "line 9: a row's weight"),
+        (ARFF + "grey,1,1,no,{5}\n", "line 9: a weight in braces"),
         (ARFF + "{4 1}\n", "line 9: each value needs an index"),
-        ("@attribute bag relational\n", "line 1: an attribute is numeric"),
+        ("@attribute bag relational\n", "line 1: an attribute .* 'relational'"),
+        ("@attribute a {p,q} {0.5}\n", "line 1: a weight in braces"),
+        (ARFF + "grey,1 2,1,no\n", "line 9: there are 5 values"),
+        ("@attribute s string\n@data\n{}\n", "line 3: .* give the text of 's'"),
+        ("1,2 1:1\n3 1:2\n", "line 1 starts with '1,2'"),
+        ("1:1 2:1\n1:2 2:3\n", "line 1 starts with '1:1'"),
+        ("1:0.5 1:1\n0:2 1:2\n", "line 1 starts with '1:0.5'"),
+        ("1 1:1\n0 3000000:1\n", "100,000 columns"),
         ("@attribute a real\n1\n", "line 2: only declarations"),
         ("1 1:1\n0 1:1 1:2\n", "line 2: '1:2' repeats an index"),
         ("1 1:1\n0 1:1 2:1 3\n", "line 2: '3' is not of the form"),
@@ -94,7 +132,8 @@ def as_r(rows):
 
 def as_arff(rows):
     def quoted(cell):
-        return "'{}'".format(cell.replace("'", "\\'").replace("\n", "\\n"))
+        escaped = cell.replace("'", "\\'").replace("\n", "\\n")
+        return f"'{escaped}'" if cell else "?"
 
     lines = [f"@attribute {quoted(name)} string" for name in rows[0]]
     return "\n".join([*lines, "@data", *(",".join(map(quoted, r)) for r in rows[1:])])

@@ -22,7 +22,13 @@ RECORD = json.loads((FORMATS / "record-1.json").read_text())
 
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
+    """For files that the tests write, which the product would not replace."""
     return tmp_path_factory.mktemp("models") / "model.json"
+
+
+@pytest.fixture(scope="module")
+def saved(path):
+    return path.with_name("saved.json")
 
 
 @pytest.mark.parametrize("arithmetic", ["float", "decimal", "exact"])
@@ -65,11 +71,11 @@ def test_a_version_1_record_opens_whole():
 
 
 @given(data_sets(), st.sampled_from(["float", "decimal", "exact"]))
-def test_a_model_survives_a_round_trip(path, data, arithmetic):
+def test_a_model_survives_a_round_trip(saved, data, arithmetic):
     model, X = AdaBoost(4, arithmetic=arithmetic), data[0]
     assume(run_steps(model, *data))
-    save_model(model, path)
-    loaded = load_model(path)
+    save_model(model, saved)
+    loaded = load_model(saved)
     assert vars(loaded) == vars(model)
     assert loaded.decision_function(X) == model.decision_function(X)
 
@@ -81,11 +87,11 @@ def test_a_model_survives_a_round_trip(path, data, arithmetic):
         (AdaBoost(9, 0.3, learner=RandomFeature(4)), [False, True]),
     ],
 )
-def test_settings_and_labels_are_saved_and_rows_are_not(path, model, classes):
+def test_settings_and_labels_are_saved_and_rows_are_not(saved, model, classes):
     X, y = random_data(0, 500, 2, 10**6, classes)
-    save_model(model.fit(X, y), path)
-    assert vars(load_model(path)) == vars(model)
-    assert path.stat().st_size < 3000
+    save_model(model.fit(X, y), saved)
+    assert vars(load_model(saved)) == vars(model)
+    assert saved.stat().st_size < 3000
 
 
 @given(data_sets(weights=uneven_weights))
@@ -103,7 +109,8 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     path = tmp_path / "model.json"
-    path.write_text(old := MODELS[0].read_text())
+    save_model(AdaBoost().fit(*line("+-")), path)
+    old = path.read_text()
     with pytest.raises(ValueError, match="only text and numbers"):
         save_model(AdaBoost().fit([[0], [1]], [(0,), (1,)]), path)
     monkeypatch.setattr(os, "fsync", full)
@@ -112,18 +119,18 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], old)
 
 
-def test_saving_keeps_a_private_file_private(path):
-    path.touch()
-    path.chmod(0o600)
-    before = path.stat().st_mode
-    save_model(AdaBoost().fit(*line("+-+")), path)
-    assert path.stat().st_mode == before
+def test_saving_keeps_a_private_file_private(saved):
+    saved.touch()
+    saved.chmod(0o600)
+    before = saved.stat().st_mode
+    save_model(AdaBoost().fit(*line("+-+")), saved)
+    assert saved.stat().st_mode == before
 
 
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('"version": 1', '"version": 3', "needs a newer"),
+        ('"version": 1', '"version": 4', "needs a newer"),
         ("adaboost_ref.model", "other", "format must be"),
         ('"feature": 1', '"feature": 2', r"rounds\[2\].stump.feature must be"),
         ('"left": -1', '"left": 0', r"rounds\[2\].stump.left must be"),
@@ -143,7 +150,6 @@ def test_damage_is_named(path, old, new, complaint):
 @settings(max_examples=600)
 @given(st.one_of(damaged(json.loads(model.read_text())) for model in MODELS))
 def test_any_damage_gives_a_working_model_or_one_line(path, document):
-    path = path.with_name("damaged.json")  # `path` must stay one that can be replaced
     path.write_text(json.dumps(document))
     try:
         model = load_model(path)

@@ -5,13 +5,14 @@ from fractions import Fraction
 
 import pytest
 
-from adaboost_ref.files.datasets import Choices, LeftOut, training_data
+from adaboost_ref.files.datasets import Choices, training_data
 from adaboost_ref.files.formats import read_table
+from adaboost_ref.files.roles import LeftOut
 from adaboost_ref.inputs.labels import sorted_classes
 
 
-def data(text, **choices):
-    return training_data(read_table(text), Choices(**choices))
+def data(text, variant=None, **choices):
+    return training_data(read_table(text), Choices(**choices), variant)
 
 
 def with_column(name, cells):
@@ -33,13 +34,8 @@ SERIALS = random.Random(0).sample(range(10**5, 10**7), 80)
         ("id", [3, 3, 1, 2], LeftOut.ID),
         ("PassengerId", SERIALS, LeftOut.ID),
         ("user_id", ["A1", "7", "#2", "B"], LeftOut.ID),
-        ("No.", range(1, 7), LeftOut.ID),
-        ("编号", range(1, 18), LeftOut.ID),
         ("row.names", [1, 2, 4, 5], LeftOut.ID),
         ("Unnamed: 0", range(6), LeftOut.ID),
-        ("Tid", range(1, 11), LeftOut.ID),
-        ("Day", range(1, 15), LeftOut.ID),
-        ("data point", range(5), LeftOut.ID),
         ("day", [f"D{i}" for i in range(14)], LeftOut.NAMES),
         (
             None,
@@ -60,12 +56,20 @@ def test_a_column_that_is_plainly_no_feature_is_left_out(name, cells, why):
     [
         (None, range(1, 31), "column 1 may only number the rows"),
         ("case", [*range(40), *range(41, 50), 99], "may only number the rows"),
+        ("No.", range(1, 7), "may only number the rows"),
+        ("编号", range(1, 18), "may only number the rows"),
+        ("Tid", range(1, 11), "may only number the rows"),
+        ("Day", range(1, 15), "may only number the rows"),
+        ("data point", range(5), "may only number the rows"),
         ("X", range(1, 31), "may only number the rows"),
         ("week", [*range(15, 30), *range(15)], "may only number the rows"),
         (None, SERIALS, "may only number the rows"),
         ("userid", SERIALS, "may only number the rows"),
         ("Sample code number", SERIALS, "may only number the rows"),
-        ("ticket", [f"T{i % 64}" for i in range(80)], "seldom repeats"),
+        ("ticket", [f"T{i % 64}" for i in range(80)], "may only name the rows"),
+        ("who", ["ann: 15", "bob: 20", "cy: 18"], "line 2, .* a number inside"),
+        ("when", [f"2024-01-{i % 20}" for i in range(90)], "a number inside"),
+        ("hue", ["red", "blue"] * 4 + ["7"], "line 10, .* a number among words"),
         ("ticket", [*SERIALS, "A/5 21171"], "line 82, .* 'A/5 21171' is not a finite"),
         ("age", [20, 30, "thirty", 30, 20], "line 4, .* 'thirty' is not a finite"),
         ("age", [*range(40), *["unknown"] * 60], "'unknown' is not a finite"),
@@ -83,8 +87,8 @@ def test_a_doubtful_column_stops_the_reading_until_it_is_settled(
     text = with_column(name, cells)
     with pytest.raises(ValueError, match=f"{complaint}.*--ignore 1.*--keep 1"):
         data(text)
-    assert data(text, ignore="1").left_out == {0: LeftOut.ASKED}
-    assert len(set(first_column(text, keep="1"))) == len(set(cells))
+    assert data(text, ignore=["1"]).left_out == {0: LeftOut.ASKED}
+    assert len(set(first_column(text, keep=["1"]))) == len(set(cells))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +101,6 @@ def test_a_doubtful_column_stops_the_reading_until_it_is_settled(
         ("day", [3, 1, 7, 30]),
         ("bid", SERIALS),
         ("ward_id", [1, 2, 1, 2, 1, 1]),
-        (None, [0, *SERIALS]),
     ],
 )
 def test_numbers_that_only_resemble_ids_are_a_feature(name, cells):
@@ -128,7 +131,7 @@ def test_categories_that_look_alike_are_queried():
         ValueError, match=r"line 4, .*'Low' differs from 'low'.*--keep 1"
     ):
         data(text)
-    assert first_column(text, keep="fat")[2] == "Low"
+    assert first_column(text, keep=["fat"])[2] == "Low"
 
 
 def test_missing_values_and_fractions():
@@ -164,7 +167,7 @@ def test_grouped_thousands_are_read_on_request():
     with pytest.raises(ValueError, match="--decimal"):
         data(text)
     assert first_column(text, decimal=".") == [1234567.5, 12]
-    with pytest.raises(ValueError, match="does not fit --decimal ,"):
+    with pytest.raises(ValueError, match="does not fit the decimal mark"):
         data("x;y\n1.5;a\n2;b\n", decimal=",")
 
 
@@ -174,11 +177,12 @@ def test_grouped_thousands_are_read_on_request():
         ("".join(f"{i % 3} {60 + i % 25}\n" for i in range(75)), "like a measurement"),
         ("".join(f"{i % 2} {i}.25\n" for i in range(8)), "like a measurement"),
         ("label,a,b\n1,5,0\n0,6,1\n", r"may be column 1 \('label'\) or column 3"),
-        ("L,1,1\nR,2,2\nL,1,3\nR,3,1\n", "say --label 1 or --label 3"),
-        ("e,x,g\np,x,u\ne,b,m\np,b,g\ne,x,u\n", "say --label 1 or --label 3"),
-        ("kind,x,id\np,1,7\nq,1,8\np,2,9\n", "looks like an id"),
-        ("y,x,weight\np,1,1/4\nq,1,1/2\np,2,1/4\n", "say --weight 3"),
-        ("p,y\nq,?\np,y\nq,n\n", "line 2, .* missing label"),
+        ("L,1,1\nR,2,2\nL,1,3\nR,3,1\n", "nothing shows"),
+        ("e,x,g\np,x,u\ne,b,m\np,b,g\ne,x,u\n", "nothing shows"),
+        ("kind,x,id\np,1,7\nq,1,8\np,2,9\n", "nothing shows"),
+        ("k,x,weight\np,1,1/4\nq,1,1/2\np,2,1/4\n", "--weight 3"),
+        ("y,a,b\n1,5,0\n0,6,1\n", "say --label 1 or --label 3"),
+        ("1,0,0,1,1,0\n0,0,1,1,0,1\n1,1,1,0,0,1\n", "say --label 1 or --label 6"),
     ],
 )
 def test_a_last_column_that_may_not_be_the_label_is_queried(text, complaint):
@@ -188,10 +192,29 @@ def test_a_last_column_that_may_not_be_the_label_is_queried(text, complaint):
     assert data(text, label="1").layout.other_columns[0] == 0
 
 
-def test_many_whole_numbers_are_classes_if_they_count_from_zero_or_are_named():
-    assert len(set(data("".join(f"1 {i % 26}\n" for i in range(78))).y)) == 26
-    text = "".join(f"1 {2000 + i % 26}\n" for i in range(78))
-    assert len(set(data(text, label="2").y)) == 26
+@pytest.mark.parametrize(
+    ("text", "variant"),
+    [
+        ("1,5,7\n2,5,9\n3,6,7\n", None),
+        ("1,5,a\n2,5,b\n3,6,c\n4,6,c\n", None),
+        ("x,y,kind\n1,5,7\n2,5,9\n3,6,7\n", None),
+        ("y,b,Class\n1,5,1\n2,5,2\n3,6,3\n", None),
+        ("a,b,target\n1,5,1.5\n2,5,2.5\n3,6,3.5\n", "r2"),
+        ("p,u,1.5\np,v,2.5\nq,u,3.5\n", "r2"),
+    ],
+)
+def test_a_last_column_that_is_plainly_the_label_is_taken(text, variant):
+    assert data(text, variant).layout.other_columns == [2]
+
+
+def test_a_label_that_looks_like_a_measurement_needs_a_variant():
+    digits = "".join(f"1 {i % 26}\n" for i in range(78))
+    assert len(set(data(digits, label="2").y)) == 26
+    years = "".join(f"1 {2000 + i % 26}\n" for i in range(78))
+    for text in years, digits + "1 27\n":
+        with pytest.raises(ValueError, match="--variant r2"):
+            data(text, label="2")
+    assert len(set(data(years, "discrete", label="2").y)) == 26
 
 
 @pytest.mark.parametrize(
@@ -212,10 +235,10 @@ def test_labels_are_one_class_only_if_they_are_one_label(cells, labels):
 
 def test_columns_to_ignore_go_by_name_or_number():
     text = '"a, b",c,d,e,y\n1,2,3,4,p\n5,6,7,8,q\n'
-    assert data(text, ignore="a, b,3, C").X.columns == ["e"]
-    assert data("a,y,z\n1,p,5\n2,q,6\n", ignore="z").y == ["p", "q"]
+    assert data(text, ignore=["a, b", "3, C"]).X.columns == ["e"]
+    assert data("a,y,z\n1,p,5\n2,q,6\n", ignore=["z"]).y == ["p", "q"]
     with pytest.raises(ValueError, match="two roles"):
-        data(text, ignore="y", label="y")
+        data(text, ignore=["y"], label="y")
 
 
 @pytest.mark.parametrize("first", ["id", "name", ""])

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from adaboost_ref.files.datasets import Choices, training_data
 from adaboost_ref.files.formats import read_table
+from adaboost_ref.files.layout import Expected
+from adaboost_ref.files.table import Doubt
 from adaboost_ref.files.text import read_text
 
 ROWS, LABELS = [[1.5, 5], [2, -3], [3, 1]], [1, -1, 1]
@@ -13,7 +15,7 @@ BODY = "1.5,5,1\n2,-3,-1\n3,1,1\n"
 
 
 def read(text, header=None, **roles):
-    data = training_data(read_table(text, header), Choices(**roles))
+    data = training_data(read_table(text, Expected(header)), Choices(**roles))
     return [list(row) for row in data.X], data.y
 
 
@@ -44,6 +46,10 @@ def read(text, header=None, **roles):
         '"a, in cm","b","y"\n"1.5","5","1"\n"2","-3","-1"\n"3","1","1"\n',
         ",a,b,y\n0,1.5,5,1\n1,2,-3,-1\n2,3,1,1\n",
         "|a|b|y|\n|---|--:|:--|\n| 1.5 | 5 | 1 |\n| 2 | -3 | -1 |\n| 3 | 1 | 1 |\n",
+        "a | b | y\n-|-|-\n" + BODY.replace(",", " | "),
+        "a    b    y\n---  ---  ---\n" + BODY.replace(",", "  "),
+        "+---+\n|a|b|y|\n+===+\n|1.5|5|1|\n|2|-3|-1|\n|3|1|1|\n+---+\n",
+        "a,b,y\n" + BODY.replace("-1\n", "-1\n#a note\n# so, on, then\n"),
         "```\n" + BODY + "```\n",
         "15e-1 +5 +1\n2. -3 -1.0\n3 1 1.0\n",
     ],
@@ -59,7 +65,6 @@ def test_the_same_table_however_it_is_saved(text, tmp_path):
         '"a" "b" "y"\n"1" 1.5 5 1\n"2" 2 -3 -1\n"7" 3 1 1\n',
         "a b y\nAnn 1.5 5 1\nBob 2 -3 -1\nCy 3 1 1\n",
         "3\n" + BODY.replace(",", " "),
-        "3,2,no,yes\n" + BODY,
         "     a  b  y\n0  1.5  5  1\n1  2.0 -3 -1\n2  3.0  1  1\n",
         "Exported,today,\nsizes,sizes,target\na,b,y\n" + BODY,
         "a,b,y,\n" + BODY,
@@ -76,7 +81,7 @@ def test_row_names_counts_and_margins_are_no_data(text):
 
 def test_a_header_one_cell_short_over_row_numbers_is_queried():
     text = "a b y\n1 1.5 5 1\n2 2 -3 -1\n3 3 1 1\n"
-    with pytest.raises(ValueError, match="line 1 is one cell short"):
+    with pytest.raises(ValueError, match="line 1, .* column names or a title"):
         read(text)
     assert read(text, header=True) == (ROWS, LABELS)
     assert read(text, header=False)[0][0] == [1, 1.5, 5]
@@ -93,7 +98,7 @@ def test_a_header_over_text_is_told_by_words_that_do_not_come_again():
     assert read(body) == read("first,second,kind\n" + body)
     with pytest.raises(ValueError, match="say --header or --no-header"):
         read("y,z,kind\n" + body)
-    assert read("y,z,kind\n" + body, header=True) == read(body)
+    assert read("y,z,class\n" + body, header=True) == read(body)
 
 
 def test_a_title_as_wide_as_a_table_of_text_is_queried():
@@ -145,7 +150,7 @@ def test_a_header_of_numbers_is_queried_and_can_be_declared():
     with pytest.raises(ValueError, match=r"line 1.*--header"):
         read(text)
     assert read(text, header=True) == (ROWS * 2, LABELS * 2)
-    assert len(read(text, header=False)[1]) == 7
+    assert len(read(text, header=False, label="3")[1]) == 7
 
 
 @pytest.mark.parametrize(
@@ -170,10 +175,14 @@ def test_a_header_of_numbers_is_queried_and_can_be_declared():
         ('1,"p,a\n2,"q,b\n3,r,a\n', "line 1: a quote is left open"),
         ("kind,x\na,1\nb,2\n", "no feature is left: column 1 .* --keep"),
         ("x,y\n1,\n2,\n", r"line 2, column 2 \('y'\): the cell is empty"),
-        ("1,2 +\n2,3 -\n", "line 1, column 2: '2 \\+' may be two cells"),
+        ("1,2 +\n2,3 -\n", "may part cells or be decimal"),
         ("a;y\n950;no\n1.200;yes\n", "line 3, column 1 .* thousands or a decimal"),
         ("2019,2020,class\n1,2,yes\n2,3,no\n3,1,yes\n", "line 1.*--header"),
         ("10%,a\n20%,b\n", "line 1, column 1: '10%'"),
+        ("c,y\np,a\n# q,b\np,b\n", "line 3: the # may start a comment"),
+        ("x,y\n1,cat\n2,cat # a stray\n3,dog\n", "line 3, .* may hold a comment"),
+        ("x;z;y\n1,5;1;a\n2;2.5;b\n", "line 2, .* does not fit the decimal mark"),
+        ("P1 = (2, 7, +1)\nP2 = (3, 1, +1)\nP3 = (6, 4, -1)\n", "a number inside"),
         ("1\0,2\0", "UTF-8"),
     ],
 )
@@ -197,7 +206,7 @@ def test_any_text_gives_data_or_one_clear_line(text, header):
     try:
         X, y = read(text, header)
     except ValueError as error:
-        assert type(error) is ValueError and "\n" not in str(error)
+        assert type(error) in (ValueError, Doubt) and "\n" not in str(error)
         assert any(word in str(error) for word in ("line ", "row", "column", "UTF-8"))
     else:
         assert len(X) == len(y) and len({len(row) for row in X}) == 1
@@ -219,3 +228,16 @@ def test_names_that_are_also_values_are_queried():
     with pytest.raises(ValueError, match="say --header or --no-header"):
         read(text)
     assert read(text, header=True)[1] == ["play", "stay"] * 2
+
+
+@pytest.mark.parametrize("separator", ",;\t| ")
+def test_a_row_of_dashes_is_a_row(separator):
+    rows = ["++,+,+", "--,+,+", "+,--,-", "-,-,-", "+,+,+", "--,--,-", "-,++,+"]
+    text = "\n".join(["price,taste,buy", *rows]).replace(",", separator)
+    X, y = read(text, header=True)
+    assert [",".join([*x, label]) for x, label in zip(X, y, strict=True)] == rows
+
+
+def test_the_line_that_opens_scikit_learns_files_is_a_title():
+    table = read_table("2,3,no,yes\n1,2,3,0\n4,5,6,1\n")
+    assert (table.header, table.skipped, table.line_numbers) == (None, [1], [2, 3])

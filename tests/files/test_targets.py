@@ -1,4 +1,4 @@
-"""An option that writes a file may replace only a file of the kind that it writes."""
+"""An option that writes a file may replace only its own, unchanged output."""
 
 import os
 import subprocess
@@ -9,7 +9,11 @@ from adaboost_ref.cli import main
 from tests.support import ENVIRONMENT, PROGRAM
 
 TABLE = "x,y\n0,a\n1,b\n2,a\n"
-WRITERS = {"model": ["fit", "li-hang", "--save"], "page": ["explain", "--html"]}
+WRITERS = {
+    "model": ["fit", "li-hang", "--rounds", "1", "--save"],
+    "page": ["explain", "--rounds", "1", "--html"],
+    "markdown": ["explain", "--rounds", "1", "--markdown"],
+}
 with_each_writer = pytest.mark.parametrize("words", WRITERS.values(), ids=WRITERS)
 on_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
@@ -36,6 +40,39 @@ def test_a_file_is_replaced_by_its_own_kind_alone(words, path):
     statuses = [main([*other, str(path)]) for other in WRITERS.values()]
     assert statuses == [0 if other is words else 2 for other in WRITERS.values()]
     assert path.read_text("utf-8") == written
+
+
+@with_each_writer
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: "My notes:\n" + text,
+        lambda text: text + "My notes\n",
+        lambda text: text.replace("1", "2", 1),
+        lambda text: text[:400],
+    ],
+    ids=["before", "after", "inside", "quoted"],
+)
+def test_a_file_that_was_changed_is_left_alone(words, edit, path):
+    main([*words, str(path)])
+    path.write_text(edited := edit(path.read_text("utf-8")), "utf-8")
+    assert (main([*words, str(path)]), path.read_text("utf-8")) == (2, edited)
+
+
+@with_each_writer
+def test_other_line_ends_are_no_change(words, path):
+    main([*words, str(path)])
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert main([*words, str(path)]) == 0
+
+
+def test_a_folder_that_cannot_be_written_is_noticed_first(path, monkeypatch, capsys):
+    def denied(*_, **__):  # as for anyone but the superuser
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(type(path), "touch", denied)
+    assert main(["fit", "never-read.csv", "--save", str(path)]) == 2
+    assert capsys.readouterr().err == f"adaboost-ref: {path}: Permission denied\n"
 
 
 @with_each_writer

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from adaboost_ref import AdaBoost, Category, load_model, save_model
+from adaboost_ref import AdaBoost, Category, load_example, load_model, save_model
+from adaboost_ref.inputs.coding import Categories
 from adaboost_ref.inputs.features import Frame
 from adaboost_ref.inputs.problem import checked_problem
 from adaboost_ref.learners.matrix import Indicator
@@ -88,8 +89,9 @@ def test_numbers_are_categories_on_request():
 @pytest.mark.parametrize(
     ("column", "complaint"),
     [
-        ([1, 2, "three", 4], r"X\[2\]\[0\] is 'three', but the rest .* are numbers"),
+        ([1, 2, "three", 4], r"X\[2\]\[0\] is 'three', which is not a finite number"),
         (["1", "2", "1", "2"], r"X\[0\]\[0\] is '1', a number as text"),
+        (["$1", "$2", "$1", "$2"], r"X\[0\]\[0\] is '\$1'"),
         ([1, None, math.inf, 2], r"X\[2\]\[0\] is inf"),
         (["a", "b", ["c"], "a"], r"X\[2\]\[0\] is \['c'\]"),
         ([1, 2, b"x", 3], r"X\[2\]\[0\] is b'x'"),
@@ -135,3 +137,32 @@ def test_a_model_of_version_1_has_no_median_to_offer(tmp_path):
     for model in old, load_model(tmp_path / "m.json"):
         with pytest.raises(ValueError, match="fit it again"):
             model.predict([[None] * model.n_features_in_])
+
+
+def test_a_category_is_never_taken_for_a_hole():
+    X = [[Category("NA")], [Category("EU")], [None]]
+    model = AdaBoost(1).fit(X, [1, 0, 0])
+    assert model.coding_.columns == [Categories(["EU", "NA"], has_holes=True)]
+    assert model.predict([["NA"], ["?"], [None]]) == [1, 0, 0]
+
+
+def test_pandas_types_are_never_overruled():
+    pandas = peer("pandas")
+    places = pandas.DataFrame({"place": pandas.Categorical(["NA", "1", None])})
+    assert coded(places, [0, 1, 1]) == [(0, 1, 0), (1, 0, 0), (0, 0, 1)]
+    times = pandas.DataFrame({"t": [2**53, 2**53 + 1, None]}, dtype="Int64")
+    with pytest.raises(ValueError, match="less than a float can hold"):
+        coded(times, [0, 1, 1])
+
+
+def test_an_example_is_an_array_to_numpy():
+    numpy = peer("numpy")
+    assert numpy.array(load_example("ten-points").X).shape == (10, 2)
+
+
+def test_an_array_of_floats_is_checked_as_a_list_is():
+    numpy = peer("numpy")
+    rows = [[1.0, math.nan], [2.0, 5.0]]
+    assert coded(numpy.array(rows), [0, 1]) == coded(rows, [0, 1])
+    with pytest.raises(ValueError, match=r"X\[1\]\[0\] is inf"):
+        coded(numpy.array([[1.0], [math.inf]]), [0, 1])
