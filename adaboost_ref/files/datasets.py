@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from adaboost_ref.files import roles
 from adaboost_ref.files.layout import Layout
@@ -27,6 +27,9 @@ from adaboost_ref.inputs.labels import (
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?")
 _MOST_DOUBTS_TOLD = 12
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class Choices(NamedTuple):
@@ -75,34 +78,22 @@ def training_data(
         notation = notation_of(table, numeric)
     values = Values(table, notation, kept, choices.ignore_case)
 
-    problems: dict[int, ValueError] = {}
-    features: dict[int, Sequence[Cell]] = {}
-    left_out = dict.fromkeys(ignored, LeftOut.ASKED)
-    for j in (j for j in free if j not in named):
-        with _noting(problems, j):
-            column = values.feature(j, is_alone=len(filled) == 2)
-            if isinstance(column, LeftOut):
-                left_out[j] = column
-            else:
-                features[j] = column
-
-    label, label_doubt = next(iter(named), filled[-1]), None
+    is_alone = len(filled) == 2
+    read = {j: _attempt(values.feature, j, is_alone) for j in free if j not in named}
+    label, doubt = next(iter(named), filled[-1]), None
     if not named:
-        are_words = {
-            j: Category in map(type, features[j]) for j in features if j != label
-        }
-        label, label_doubt = roles.presumed_label(
-            table, label, are_words, variant == "r2"
-        )
-    for role in problems, features, left_out:
-        role.pop(label, None)
-    weights = None
-    with _noting(problems, label):
-        y = values.targets(label) if variant == "r2" else values.labels(label, variant)
-    for j in weighed:
-        with _noting(problems, j):
-            weights = values.weights(j)
-    _refuse_any([table.doubt, label_doubt, *problems.values()])
+        label, doubt = roles.presumed_label(table, label, read, variant == "r2")
+    read.pop(label, None)
+    y = _attempt(values.labels, label, variant)
+    weights = _attempt(values.weights, weighed[0]) if weighed else None
+    outcomes = [table.doubt, doubt, *read.values(), y, weights]
+    problems = [each for each in outcomes if isinstance(each, ValueError)]
+    if problems or isinstance(y, ValueError) or isinstance(weights, ValueError):
+        raise _all_at_once(problems)
+
+    features = {j: cells for j, cells in read.items() if isinstance(cells, Sequence)}
+    left_out = dict.fromkeys(ignored, LeftOut.ASKED)
+    left_out |= {j: why for j, why in read.items() if isinstance(why, LeftOut)}
     if not features:
         reasons = (f"{table.title(j)} is {why.value}" for j, why in left_out.items())
         raise ValueError(f"no feature is left: {', '.join(reasons)}; --keep keeps one")
@@ -128,26 +119,21 @@ def training_data(
     )
 
 
-@contextmanager
-def _noting(problems: dict[int, ValueError], j: int) -> Iterator[None]:
+def _attempt(read: Callable[[*Ts], T], *arguments: *Ts) -> T | ValueError:
     try:
-        yield
+        return read(*arguments)
     except ValueError as problem:
-        problems[j] = problem
+        return problem
 
 
-def _refuse_any(found: Sequence[ValueError | None]) -> None:
-    problems = list(filter(None, found))
+def _all_at_once(problems: Sequence[ValueError]) -> ValueError:
     if len(problems) == 1:
-        raise problems[0]
-    if problems:
-        told = enumerate(problems[:_MOST_DOUBTS_TOLD], start=1)
-        message = f"{len(problems):,} doubts: " + " ".join(
-            f"({i}) {p}." for i, p in told
-        )
-        options = dict.fromkeys(p.likeliest for p in problems if isinstance(p, Doubt))
-        advice = f" To take the first answer to each, add: {' '.join(options)}"
-        raise ValueError(message + advice * bool(options))
+        return problems[0]
+    told = enumerate(problems[:_MOST_DOUBTS_TOLD], start=1)
+    message = f"{len(problems):,} doubts: " + " ".join(f"({i}) {p}." for i, p in told)
+    options = dict.fromkeys(p.likeliest for p in problems if isinstance(p, Doubt))
+    advice = f" To take the first answer to each, add: {' '.join(options)}"
+    return ValueError(message + advice * bool(options))
 
 
 def _check_no_totals(table: Table) -> None:

@@ -21,10 +21,13 @@ def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
     lines = [line for line in every_line if line.filled and not line.is_comment]
     if not lines:
         raise ValueError("there are no rows")
-    asides = {line.number for line in lines if _ASIDE.match(line.text)}
-    width = usual_width([line for line in lines if line.number not in asides] or lines)
+    parted = [line for line in lines if line.filled > 1 or not _ASIDE.match(line.text)]
+    width = usual_width(parted or lines)
     check_size(len(lines), width)
-    lines = [line for line in lines if line.number not in asides or line.fits(width)]
+    lines = [line for line in lines if line.fits(width) or not _ASIDE.match(line.text)]
+    above = every_line[: every_line.index(lines[0])]
+    if above and _is_hashed_header(above[-1], lines[0], separator):
+        lines.insert(0, above[-1])
     header: Line | None
     rows: Sequence[Line]
     if underline := _underline(lines, width, separator):
@@ -69,6 +72,14 @@ def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
         gaps=sorted(n for n in empty if start < n < rows[-1].number),
         doubt=doubt,
     )
+
+
+def _is_hashed_header(comment: Line, first: Line, separator: str) -> bool:
+    """Such as "# of rooms,price", or one from NumPy's savetxt, above numbers."""
+    is_prose = separator == SPACES or f"{separator} " in comment.text
+    are_names = comment.filled > 1 and not any(map(is_number, comment.cells))
+    is_over_a_row = first.fits(comment.filled) and any(map(is_number, first.cells))
+    return are_names and is_over_a_row and not is_prose
 
 
 def _underline(lines: Sequence[Line], width: int, separator: str) -> Line | None:

@@ -150,9 +150,9 @@ def _may_be_names(line: Line, below: Sequence[Line]) -> bool:
     if cells == list(map(str, range(len(cells)))):
         return are_several or all("." in row.cells[0] for row in below)
     labels = Counter(row.cells[line.filled - 1] for row in below)
-    whole = [float(cell) for cell in cells if is_number(cell) and cell.isdecimal()]
-    steps = [b - a for a, b in pairwise(whole)]
-    count_up = are_several and set(steps) == {1} and len(whole) >= len(cells) - 1
+    numbers = list(filter(is_number, cells))
+    whole = map(float, numbers if all(map(str.isdecimal, numbers)) else ())
+    count_up = are_several and {b - a for a, b in pairwise(whole)} == {1}
     all_repeat = len(below) >= _ROWS_TO_TELL and min(labels.values()) > 1
     is_word = not is_number(cells[-1])
     return cells[-1] not in labels and (count_up or (all_repeat and is_word))
@@ -170,7 +170,7 @@ def _may_head(title: Line, rows: Sequence[Line], width: int, separator: str) -> 
 
 
 def _tops_row_names(title: Line, rows: Sequence[Line]) -> bool:
-    """R writes a name before each row and none above them, and so does pandas' print."""
+    """R writes a name before each row and none above them, as pandas prints."""
     names = [row.cells[0] for row in rows]
     if len(title.cells) + 1 != len(rows[-1].cells) or len(set(names)) < len(names):
         return False

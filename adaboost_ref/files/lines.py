@@ -46,14 +46,13 @@ def split(texts: Sequence[str], separator: str) -> Iterator[Line]:
         text = whole if is_comment else _without_remark(whole, separator)
         if is_framed:
             text = text.strip().removeprefix("|").removesuffix("|")
-        if '"' not in text or is_comment:
+        if '"' not in text or (is_comment and separator == SPACES):
             row = text.split(None if separator == SPACES else separator)
         elif separator == SPACES:
             row = _spaced_cells(text, number)
         else:
-            row = _quoted_cells(
-                chain([text], (t for _, t in source)), separator, number
-            )
+            more = () if is_comment else (t for _, t in source)
+            row = _quoted_cells(chain([text], more), separator, number)
         cells = list(map(str.strip, row))
         filled = len(cells)
         while filled and not cells[filled - 1] and separator != SPACES and text != '""':

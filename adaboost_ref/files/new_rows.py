@@ -134,7 +134,7 @@ class Trained:
         return [next(iter(table.called(name)), None) for name in names]
 
     def _places_by_order(self, table: Table) -> tuple[list[int], int | None]:
-        """The features alone, or the training file's columns with or without the label."""
+        """The features alone, or the training file's columns, label or no label."""
         n, others = self.coding.n_columns, self.layout.other_columns
         as_trained = [j for j in range(n + len(others)) if j not in others]
         filled = max(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 
 from adaboost_ref.files.table import Doubt, Table, plain
-from adaboost_ref.inputs.cells import folded, is_blank, is_number, value_of
+from adaboost_ref.inputs.cells import Category, folded, is_number, value_of
 
 _ID = re.compile(r"(?i:id|row[ ._]?names?|unnamed: ?0(\.[0-9]+)?|\W*#)")
 _SOME_ID = re.compile(r".*[a-z](Id|ID)|(?i:.*[\W_]id)")
@@ -99,51 +99,55 @@ def _never_repeats(cells: Sequence[str]) -> bool:
 
 
 def presumed_label(
-    table: Table, last: int, are_words: Mapping[int, bool], regression: bool
+    table: Table, last: int, read: Mapping[int, object], regression: bool
 ) -> tuple[int, Doubt | None]:
-    """The last column, or the likeliest with a doubt. `are_words` has the others."""
-    has_coordinates = bool(table.called("x"))
+    """The last column, or the likeliest with a doubt. `read` is each as a feature."""
 
-    def claim(j: int) -> int:
-        name = plain(table.name(j))
-        if name == "y" and has_coordinates and j != last:
-            return 0
-        return 2 if _LABEL.fullmatch(name) else 1 if _OUTCOME.fullmatch(name) else 0
-
-    def doubt(likeliest: int, other: int, problem: str) -> tuple[int, Doubt]:
+    def either(likeliest: int, other: int, problem: str) -> tuple[int, Doubt]:
         options = (table.option("--label", j) for j in (likeliest, other))
         return likeliest, Doubt(problem, *options)
 
-    first, rival = next(iter(are_words), 0), max(are_words, key=claim, default=last)
-    if rival != last and claim(rival) >= max(1, claim(last)):
-        return doubt(
-            rival, last, f"the label may be {table.title(rival)} or {table.title(last)}"
-        )
-    counts, cells = table.counts(last), set(table.columns[last])
-    is_words = last in table.categories or not all(map(is_number, counts))
-    stands_out = is_words != regression and is_words not in are_words.values()
-    # Tables of yes and no often start with their label.
-    is_like_the_rest = (
-        len(are_words) >= _MOST_COLUMNS_OF_AN_EXERCISE
-        and _has_two_values(table, first)
-        and any(
-            set(table.counts(j)) == set(counts)
-            for j in are_words
-            if table.columns[j][0] in cells
-        )
-    )
-    has_two = _has_two_values(table, last) and not regression and not is_like_the_rest
+    claims = {j: _claim(table, j, last) for j in read}
+    are_words = {
+        j: Category in map(type, cells)
+        for j, cells in read.items()
+        if j != last and isinstance(cells, list)
+    }
+    first, rival = next(iter(are_words), 0), max(claims, key=claims.__getitem__)
+    if rival != last and claims[rival]:
+        both = f"{table.title(rival)} or {table.title(last)}"
+        return either(rival, last, f"the label may be {both}")
+    values = table.counts(last)
+    is_words = last in table.categories or not all(map(is_number, values))
+    is_of_its_own_kind = is_words != regression and is_words not in are_words.values()
+    is_wide = len(are_words) >= _MOST_COLUMNS_OF_AN_EXERCISE
+    is_one_of_many = is_wide and (regression or _is_one_of_many(table, last, [*are_words]))
+    is_binary = _has_two_values(table, last) and not is_one_of_many
     problem = f"nothing shows that the last column, {table.title(last)}, is the label"
-    if _WEIGHT.fullmatch(plain(table.name(last))) and not is_words and not regression:
-        problem += f", and it may hold weights for {table.option('--weight', last)}"
-    elif claim(last) or stands_out or has_two:
+    if _WEIGHT.fullmatch(plain(table.name(last))) and not (is_words or regression):
+        problem += f", and it may be meant for {table.option('--weight', last)}"
+    elif claims[last] or is_of_its_own_kind or is_binary:
         return last, None
-    is_unfit = (
-        any(map(is_blank, cells)) or len(counts) > _MOST_GROUPS or is_like_the_rest
-    )
-    if is_unfit and _has_two_values(table, first) and not regression:
-        return doubt(first, last, problem)
-    return doubt(last, first, problem)
+    has_holes = sum(values.values()) < len(table.line_numbers)
+    is_unlikely = has_holes or is_one_of_many or len(values) > _MOST_GROUPS
+    if is_unlikely and _has_two_values(table, first) and not regression:
+        return either(first, last, problem)
+    return either(last, first, problem)
+
+
+def _claim(table: Table, j: int, last: int) -> int:
+    """How much the column is headed like a label: 0, 1 or 2."""
+    name = plain(table.name(j))
+    if name == "y" and j != last and table.called("x"):
+        return 0  # it is a coordinate
+    return 2 if _LABEL.fullmatch(name) else 1 if _OUTCOME.fullmatch(name) else 0
+
+
+def _is_one_of_many(table: Table, last: int, others: Sequence[int]) -> bool:
+    """Whether it ends a run of yes and no, or is like others in a table of them."""
+    values = table.counts(last).keys()
+    compared = others if _has_two_values(table, others[0]) else others[-1:]
+    return len(values) == 2 and any(table.counts(j).keys() == values for j in compared)
 
 
 def _has_two_values(table: Table, j: int) -> bool:

@@ -73,6 +73,8 @@ class Values:
     def labels(self, j: int, variant: str | None) -> list[Label]:
         table, counts = self.table, self.table.counts(j)
         self._check_filled(j, "label")
+        if variant == "r2":
+            return list(numbers_in(table, j, self.notation))
         is_declared = j in table.categories or j in self.kept
         if not is_declared and (odd := stray_cell(counts, may_mix=True)):
             problem = f"{table.place(j, odd.cell)} is unlike the other labels"
@@ -128,10 +130,6 @@ class Values:
             )
         return {text: Category(text) for text in counts}
 
-    def targets(self, j: int) -> list[Label]:
-        self._check_filled(j, "target")
-        return list(numbers_in(self.table, j, self.notation))
-
     def weights(self, j: int) -> list[float | Fraction]:
         """Fractions stay exact."""
         self._check_filled(j, "weight")
@@ -144,5 +142,5 @@ class Values:
 
     def _check_filled(self, j: int, what: str) -> None:
         for cell in filter(is_blank, dict.fromkeys(self.table.columns[j])):
-            problem = f"stands for a missing {what}" if cell else "is empty"
+            problem = f"stands for a missing {what}" if cell else "is empty or missing"
             raise ValueError(f"{self.table.place(j, cell)} {problem}")

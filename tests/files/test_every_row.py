@@ -87,5 +87,5 @@ def test_some_rows_are_read_as_among_all_the_rows_or_refused(separator):
             except ValueError:
                 continue
             read += 1
-            assert X == [data.X[i] for i in chosen], (text, new)
+            assert [data.X[i] for i in chosen] == X, (text, new)
     assert read > TABLES / 4

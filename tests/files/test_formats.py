@@ -60,7 +60,8 @@ def test_arff_parts_values_by_commas_and_spaces_alike():
 def test_what_arff_declares_is_never_overruled(classes):
     cells = ["EU", "NA", "'?'", "?"] * 6
     X, y = read(
-        f"@attribute place {{EU,NA,'?'}}\n@attribute class {{{','.join(classes)}}}\n@data\n"
+        f"@attribute place {{EU,NA,'?'}}\n"
+        f"@attribute class {{{','.join(classes)}}}\n@data\n"
         + "".join(f"{c},{classes[i % len(classes)]}\n" for i, c in enumerate(cells))
     )
     assert X[:4] == [["EU"], ["NA"], ["?"], [None]]

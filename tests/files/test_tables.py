@@ -81,7 +81,7 @@ def test_row_names_counts_and_margins_are_no_data(text):
 
 def test_a_header_one_cell_short_over_row_numbers_is_queried():
     text = "a b y\n1 1.5 5 1\n2 2 -3 -1\n3 3 1 1\n"
-    with pytest.raises(ValueError, match="line 1, .* column names or a title"):
+    with pytest.raises(ValueError, match=r"line 1, .* column names or a title"):
         read(text)
     assert read(text, header=True) == (ROWS, LABELS)
     assert read(text, header=False)[0][0] == [1, 1.5, 5]
@@ -114,6 +114,7 @@ def test_text_labels_with_and_without_a_header():
 
 def test_a_header_may_start_with_a_hash_or_stand_over_a_rule():
     assert read_table("#,x,y\n1,2,3\n").header == ["#", "x", "y"]
+    assert read_table("# of rooms,y\n1,2\n").header == ["# of rooms", "y"]
     assert read_table("#cyl,y\n1,2\n").header == ["#cyl", "y"]
     assert read_table("|x|y|\n|---|---|\n|1|2|\n").header == ["x", "y"]
 
@@ -178,6 +179,7 @@ def test_a_header_of_numbers_is_queried_and_can_be_declared():
         ("1,2 +\n2,3 -\n", "may part cells or be decimal"),
         ("a;y\n950;no\n1.200;yes\n", "line 3, column 1 .* thousands or a decimal"),
         ("2019,2020,class\n1,2,yes\n2,3,no\n3,1,yes\n", "line 1.*--header"),
+        ("land,code,2019,2020\nPeru,P,1,2\nMali,M,3,4\n", "line 1.*--header"),
         ("10%,a\n20%,b\n", "line 1, column 1: '10%'"),
         ("c,y\np,a\n# q,b\np,b\n", "line 3: the # may start a comment"),
         ("x,y\n1,cat\n2,cat # a stray\n3,dog\n", "line 3, .* may hold a comment"),

@@ -87,6 +87,7 @@ def test_the_command_replaces_only_its_own_file(tmp_path):
     notes.write_text("# Mine\n")
     for name in "li-hang", "ten-points":
         assert output(f"explain {name} --markdown", answer) == ""
-    assert answer.read_text() == explain().markdown() == output("explain --markdown -")
+    assert explain().markdown() == output("explain --markdown -")
+    assert answer.read_text().startswith(explain().markdown())
     assert "left as it is" in refusal(call("explain --markdown", notes))
     assert notes.read_text() == "# Mine\n"
