@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeVar, TypeVarTuple
@@ -17,9 +16,6 @@ from adaboost_ref.files.numerals import (
 from adaboost_ref.files.roles import LeftOut
 from adaboost_ref.files.table import Doubt, Table, plain
 from adaboost_ref.files.values import Values
-from adaboost_ref.inputs.cells import (
-    Category,
-)
 from adaboost_ref.inputs.features import Cell, Frame
 from adaboost_ref.inputs.labels import (
     Label,

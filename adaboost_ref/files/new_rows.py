@@ -128,8 +128,8 @@ class Trained:
             )
         if "x0" in names and not table.called("x0"):
             raise ValueError(
-                "the model's indices start at 0, but this file's may start at 1; if they "
-                "do not, write 0:0 in a row"
+                "the model's indices start at 0, but this file's may start at 1; if "
+                "they do not, write 0:0 in a row"
             )
         return [next(iter(table.called(name)), None) for name in names]
 

@@ -101,7 +101,7 @@ def _never_repeats(cells: Sequence[str]) -> bool:
 def presumed_label(
     table: Table, last: int, read: Mapping[int, object], regression: bool
 ) -> tuple[int, Doubt | None]:
-    """The last column, or the likeliest with a doubt. `read` is each as a feature."""
+    """The last column, or the likeliest with a doubt. `read` has the features."""
 
     def either(likeliest: int, other: int, problem: str) -> tuple[int, Doubt]:
         options = (table.option("--label", j) for j in (likeliest, other))
@@ -121,7 +121,9 @@ def presumed_label(
     is_words = last in table.categories or not all(map(is_number, values))
     is_of_its_own_kind = is_words != regression and is_words not in are_words.values()
     is_wide = len(are_words) >= _MOST_COLUMNS_OF_AN_EXERCISE
-    is_one_of_many = is_wide and (regression or _is_one_of_many(table, last, [*are_words]))
+    is_one_of_many = is_wide and (
+        regression or _is_one_of_many(table, last, [*are_words])
+    )
     is_binary = _has_two_values(table, last) and not is_one_of_many
     problem = f"nothing shows that the last column, {table.title(last)}, is the label"
     if _WEIGHT.fullmatch(plain(table.name(last))) and not (is_words or regression):

@@ -11,7 +11,7 @@ from adaboost_ref.inputs.coding import Categories
 from adaboost_ref.inputs.features import Frame
 from adaboost_ref.inputs.problem import checked_problem
 from adaboost_ref.learners.matrix import Indicator
-from tests.support import ROOT, peer
+from tests.support import ROOT, peer, stumps
 
 X = [["red", 4], ["blue", None], [None, 1], ["red", 9], ["green", 2]]
 Y = [1, 0, 0, 1, 1]
@@ -62,7 +62,10 @@ def test_it_is_the_model_of_the_table_coded_by_hand():
     rows = [[draw.choice("pqrs"), draw.random()] for _ in range(60)]
     y = [draw.random() < x + (c == "q") / 2 for c, x in rows]
     by_hand = [[*(c == k for k in "pqrs"), x] for c, x in rows]
-    assert AdaBoost(20).fit(rows, y).rounds_ == AdaBoost(20).fit(by_hand, y).rounds_
+    ours, theirs = AdaBoost(20).fit(rows, y), AdaBoost(20).fit(by_hand, y)
+    assert stumps(ours) == stumps(theirs)
+    scores = theirs.decision_function(by_hand)
+    assert ours.decision_function(rows) == pytest.approx(scores)
 
 
 def test_what_training_never_met_is_no_category_or_the_median():
