@@ -9,13 +9,10 @@ from adaboost_ref.examples import load_example
 from adaboost_ref.inputs.features import Rows, as_list
 from adaboost_ref.inputs.mistakes import Mistakes
 from adaboost_ref.reports.markdown import as_markdown
-from adaboost_ref.reports.page import MOST_ROUNDS_DRAWN, as_fragment, as_page
-from adaboost_ref.reports.panels import figure
+from adaboost_ref.reports.page import as_fragment, as_page
+from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.solution import Solution
-from adaboost_ref.reports.text import as_text
-from adaboost_ref.reports.workings import working_for
-from adaboost_ref.reports.workings.base import Context
-from adaboost_ref.reports.workings.mistakes import MistakesWorking
+from adaboost_ref.reports.terminal import as_text
 from adaboost_ref.variants import AnyBooster
 from adaboost_ref.variants.discrete import AdaBoost
 
@@ -27,19 +24,19 @@ class Explanation:
     solution: Solution
 
     def __repr__(self) -> str:
-        return as_text(self.solution)
+        return as_text(self.solution.in_full())
 
     def html(self) -> str:
-        return as_page(self.solution)
+        return as_page(self.solution.illustrated())
 
     def markdown(self) -> str:
-        return as_markdown(self.solution)
+        return as_markdown(self.solution.in_full())
 
     def svg(self) -> str:
-        return figure(self.solution, MOST_ROUNDS_DRAWN)
+        return self.solution.pictures().sheet()
 
     def _repr_html_(self) -> str:
-        return as_fragment(self.solution)
+        return as_fragment(self.solution.illustrated())
 
 
 def explain(
@@ -49,21 +46,36 @@ def explain(
     *,
     model: AnyBooster | None = None,
     row_names: Iterable[object] | None = None,
+    test: tuple[Rows, Iterable[object] | None] | None = None,
 ) -> Explanation:
     """X is a table, a pool of mistakes or an example's name: by default, ten-points.
 
     A copy of the model is run. With none, that is three rounds of `AdaBoost`.
+    `test` is (X, y) for held-out rows, or (X, None) if they have no labels.
     """
     model = AdaBoost(3) if model is None else copy.copy(model)
+    model.check_settings()
     if X is None or isinstance(X, (str, Mistakes)):
         if y is not None:
             raise ValueError("y is given, so X must be a table")
-        if isinstance(X, Mistakes):
-            return Explanation(MistakesWorking(model, X, sample_weight).solve())
-        X, y = load_example("ten-points" if X is None else X)
-    labels = as_list(y, "y")
-    names = None if row_names is None else as_list(row_names, "row_names")
-    if names is not None and len(names) != len(labels):
-        raise ValueError(f"y has {len(labels)} labels, but row_names has {len(names)}")
-    working = working_for(model, X, labels, sample_weight, Context(row_names=names))
-    return Explanation(working.solve())
+        if not isinstance(X, Mistakes):
+            X, y = load_example("ten-points" if X is None else X)
+    if isinstance(X, Mistakes):
+        run = Run.of_mistakes(model, X, sample_weight)
+    else:
+        labels = as_list(y, "y")
+        names = None if row_names is None else as_list(row_names, "row_names")
+        if names is not None and len(names) != len(labels):
+            sizes = f"{len(labels)} labels, but row_names has {len(names)}"
+            raise ValueError(f"y has {sizes}")
+        run = Run(model, model.problem(X, labels, sample_weight), names)
+    if test is not None:
+        if not isinstance(test, (tuple, list)) or len(test) != 2:
+            raise ValueError(
+                "test must be (X, y), or (X, None) for rows with no labels"
+            )
+        try:
+            run.hold_out(*test)
+        except ValueError as error:
+            raise ValueError(f"test: {error}") from None
+    return Explanation(Solution(run))

@@ -1,6 +1,7 @@
 """Given classifiers, pools, and pools that are known only by their mistakes."""
 
 import re
+import runpy
 
 import pytest
 from hypothesis import assume, given, settings
@@ -15,7 +16,7 @@ from adaboost_ref.learners.trees import outputs_of
 from adaboost_ref.reports.wording import Names
 from adaboost_ref.stumps import every_stump
 from tests.in_process import call, output
-from tests.support import refusal
+from tests.support import ROOT, refusal
 
 X, Y = [[1], [1], [3], [5], [5]], [1, 1, -1, 1, 1]
 DAYS = Frame(["sky", "heat"], [["sun", 9], ["rain", 2], ["fog", None], ["sun", 5]])
@@ -147,6 +148,20 @@ def test_a_pool_of_mistakes_is_the_pool_with_those_mistakes():
     assert "5 of the 5 rows" in output("fit - --mistakes --rounds 3", stdin=POOL)
 
 
+@pytest.mark.parametrize(
+    "weights", ["1/8 1/8 1/4 1/2", "1, 1, 2, 4", ".125 .125 .25 0.5"]
+)
+def test_a_pool_of_mistakes_may_start_from_its_own_weights(weights):
+    text = f"rows: P Q R S\nWeights: {weights}\nfirst: P R\nsecond: S\n"
+    told = " ".join(output("explain - --mistakes", stdin=text).split())
+    assert "e_1 = sum of w_i over wrong rows = 1/8 + 1/4 = 3/8" in told
+
+
+def test_a_row_of_no_weight_is_left_out_and_the_others_keep_their_names():
+    text = "rows: P Q R S\nweights: 0 1 1 1\nfirst: P R\n"
+    assert "wrong rows   R\n" in output("explain - --mistakes", stdin=text)
+
+
 def test_rows_may_be_counted_and_a_classifier_faultless():
     told = output("fit - --mistakes", stdin="rows: 4\nh1: 1\nh2: none\n")
     assert "0.000000  h2" in told
@@ -161,6 +176,11 @@ def test_rows_may_be_counted_and_a_classifier_faultless():
         ("rows: A B\nh1: A\nh1: B\n", "", "line 3: 'h1' is given twice"),
         ("rows: A A\nh1: A\n", "", "more than one row"),
         ("rows: 999999999999\nh1: 1\n", "", "20,000,000"),
+        ("rows: A B\nweights: 1\nh1: A\n", "", "line 2 has 1 weight, for 2 rows"),
+        ("rows: A B\nweights: 1 -1\nh1: A\n", "", "line 2: '-1' is not a weight"),
+        ("rows: A B\nweights: 1 1/0\nh1: A\n", "", "line 2: '1/0' is not a weight"),
+        ("rows: A B\nh1: A\nweights: 0 0\n", "", "line 3: every weight is zero"),
+        (POOL, "--test t.csv", "no columns"),
         (POOL, "--save m.json", "no model"),
         (POOL, "--label 1", "no columns"),
         (POOL, "--variant real", "discrete and m1"),
@@ -205,3 +225,12 @@ def test_votes_written_as_values_or_as_a_file_spells_them(rule, labels, expected
 def test_a_backslash_in_a_quoted_category_is_taken_as_typed():
     model = AdaBoost(learner=FixedLines(r'x is "c:\dos"'))
     assert model.fit([["c:\\dos"], ["d"]], [1, -1]).predict([["d"]]) == [-1]
+
+
+def test_each_students_sheet_has_no_ties_and_can_be_read_back():
+    sheet = runpy.run_path(ROOT / "docs" / "examples" / "sheet.py")
+    questions = [sheet["question"](*sheet["exercise"](seed)) for seed in "abcdefa"]
+    assert questions[0] == questions[-1] and len(set(questions)) == 6
+    for question in questions:
+        told = output("explain -", stdin=question)
+        assert "8 rows, 2 features" in told and "Round 3" in told and "tied" not in told

@@ -8,19 +8,19 @@ from adaboost_ref.cli.data_options import (
     DATA,
     add_columns,
     has_data_options,
+    read_new_rows,
     read_training,
 )
 from adaboost_ref.cli.model_options import add_settings, model_from
 from adaboost_ref.cli.progress import progress
 from adaboost_ref.cli.streams import data_path, print_data
 from adaboost_ref.files.datasets import Dataset
-from adaboost_ref.files.mistakes import read_mistakes
+from adaboost_ref.files.mistake_lists import read_mistakes
 from adaboost_ref.files.text import naming, read_text
 from adaboost_ref.oracle.record import to_record
-from adaboost_ref.reports.rounds import rounds_table
-from adaboost_ref.reports.workings import working_for
-from adaboost_ref.reports.workings.base import Context, Working
-from adaboost_ref.reports.workings.mistakes import MistakesWorking
+from adaboost_ref.reports.round_table import rounds_table
+from adaboost_ref.reports.run import Run
+from adaboost_ref.reports.sentences import held_out, opening, tally
 from adaboost_ref.saving.models import save_model
 from adaboost_ref.saving.writing import MARKDOWN, MODEL, PAGE, check_target, write_text
 from adaboost_ref.variants import AnyBooster
@@ -30,6 +30,7 @@ def _fit_options(fit: ArgumentParser) -> None:
     fit.add_argument("data", metavar="DATA", help=DATA)
     add_settings(fit, rounds=50)
     add_columns(fit)
+    _add_test(fit)
     fit.add_argument("--json", action="store_true", help="print a record for `check`")
     fit.add_argument("--save", metavar="MODEL", help="write the model to this file")
 
@@ -40,20 +41,28 @@ def fit(options: Namespace) -> int:
         check_target(options.save, MODEL)
     if options.mistakes and (options.save or options.json):
         raise ValueError("--mistakes has no features, so it has no model or record")
-    working, data = _working(model, options)
+    run, data = _run(model, options)
+    if run.test and not run.is_tested:
+        raise ValueError(
+            f"{options.test} has too few labels to test on; explain --test works out "
+            "each row's vote, and predict gives its label"
+        )
     with progress("round", model.n_estimators) as show:
-        for m, _ in enumerate(working.steps(), start=1):
+        for m, _ in enumerate(run.steps(), start=1):
             show(m)
     if data and options.save:
         save_model(model, options.save, data.layout)
     if data and options.json:
         record = to_record(model, data.X, data.y, data.sample_weight)
         print(json.dumps(record, allow_nan=False))
-        if data.left_out or not model.coding_.is_plain:  # X is then not the file's
-            print(*working.opening(), sep="\n", file=sys.stderr)
+        is_recoded = data.left_out or not model.coding_.is_plain  # X is not the file's
+        for line in [*(opening(run) if is_recoded else ()), *held_out(run)]:
+            print(line, file=sys.stderr)
     else:
-        rounds = rounds_table(working.model.rounds_, working.model.stop_, working.names)
-        print(*working.opening(), "", *rounds, working.tally(), sep="\n")
+        tested = run.measured(run.test_errors)
+        more = {f"test {run.measure}": tested} if tested else {}
+        rounds = rounds_table(run.model.rounds_, run.model.stop_, run.names, more=more)
+        print(*opening(run), "", *rounds, tally(run), *held_out(run), sep="\n")
     return 0
 
 
@@ -62,6 +71,7 @@ def _explain_options(explain: ArgumentParser) -> None:
     add("data", metavar="DATA", nargs="?", default="ten-points", help=DATA)
     add_settings(explain, rounds=3)
     add_columns(explain)
+    _add_test(explain)
     add("--html", metavar="FILE", help="write a page with pictures")
     add("--markdown", metavar="FILE", help="write Markdown with LaTeX mathematics")
 
@@ -69,6 +79,7 @@ def _explain_options(explain: ArgumentParser) -> None:
 def explain(options: Namespace) -> int:
     # Only this command needs the drawing code, so the others do not wait for it.
     from adaboost_ref.explain import Explanation
+    from adaboost_ref.reports.solution import Solution
 
     model = model_from(options)
     forms = [
@@ -82,9 +93,9 @@ def explain(options: Namespace) -> int:
     for path, kind, _ in forms:
         if path != "-":
             check_target(path, kind)
-    working, _ = _working(model, options)
+    run, _ = _run(model, options)
     with progress("round", model.n_estimators) as show:
-        explanation = Explanation(working.solve(show))
+        explanation = Explanation(Solution(run, show))
     for path, kind, render in forms:
         if path == "-":
             print_data(render(explanation))
@@ -98,14 +109,29 @@ def explain(options: Namespace) -> int:
 COMMANDS = {"fit": (_fit_options, fit), "explain": (_explain_options, explain)}
 
 
-def _working(model: AnyBooster, options: Namespace) -> tuple[Working, Dataset | None]:
+def _add_test(parser: ArgumentParser) -> None:
+    meaning = "held-out rows, to judge each round by"
+    parser.add_argument("--test", metavar="FILE", help=meaning)
+
+
+def _run(model: AnyBooster, options: Namespace) -> tuple[Run, Dataset | None]:
+    """All the files are read and checked before any round is run."""
+    model.check_settings()
     if options.mistakes:
         with naming(options.data):
-            if has_data_options(options):
-                raise ValueError("--mistakes has no columns to choose or to read")
-            text = read_text(data_path(options.data))
-            return MistakesWorking(model, read_mistakes(text)), None
+            if has_data_options(options) or options.test is not None:
+                raise ValueError("--mistakes has no columns to choose, read or test on")
+            pool, weights = read_mistakes(read_text(data_path(options.data)))
+            return Run.of_mistakes(model, pool, weights), None
+    if options.data == options.test == "-":
+        raise ValueError("DATA and --test cannot both come from stdin")
     data = read_training(options.data, options, options.variant)
-    context = Context(data.notes, data.row_names, data.layout.spelled)
     with naming(options.data):
-        return working_for(model, data.X, data.y, data.sample_weight, context), data
+        problem = model.problem(data.X, data.y, data.sample_weight)
+    run = Run(model, problem, data.row_names, data.notes, data.layout.spelled)
+    if options.test is not None:
+        new = read_new_rows(options.test, problem.coding, problem.classes, data.layout)
+        with naming(options.test):
+            notes = [f"In the test rows: {note}" for note in new.notes]
+            run.hold_out(new.X, new.y, new.row_names, notes)
+    return run, data

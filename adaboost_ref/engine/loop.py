@@ -10,9 +10,9 @@ from decimal import Decimal
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
-from adaboost_ref import boosting
 from adaboost_ref.arithmetic import Real, convert, infinity
 from adaboost_ref.arithmetic.exact import Exact
+from adaboost_ref.boosting import Step as PlainStep
 from adaboost_ref.formulas import next_weights, normalizer
 from adaboost_ref.learners.fits import Fit, Out
 from adaboost_ref.learners.protocol import Stop, Target
@@ -79,9 +79,9 @@ class Step(Generic[N, Vote]):
 
     def __eq__(self, other: object) -> bool:
         """A step of the plain algorithm can be compared too, to check the engine."""
-        return isinstance(other, (Step, boosting.Step)) and all(
+        return isinstance(other, (Step, PlainStep)) and all(
             getattr(self, each.name) == getattr(other, each.name)
-            for each in fields(boosting.Step)
+            for each in fields(PlainStep)
         )
 
 

@@ -1,215 +1,173 @@
-"""A picture of each round, and of the combined classifier, for one or two features."""
+"""Draws the rows of a table of one or two features over a classifier's regions."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import TypeAlias
 
-from adaboost_ref.reports.solution import Drawing, Regions, Solution, WorkedRound
-from adaboost_ref.reports.svg import (
-    Axis,
-    axes,
-    box,
-    line,
-    minus,
-    picture,
-    stylesheet,
-    tag,
-    text,
+from adaboost_ref.learners.protocol import TrainingSet
+from adaboost_ref.reports.regions import Box, Grid, runs
+from adaboost_ref.reports.svg import Axis, axes, box, line, minus, path, tag, text
+
+WIDTH, MIDDLE = 330, 178.0
+# How a key calls the points of each class, if there are more than two: see figures.css.
+CLASS_MARKS = (
+    *("blue circles", "orange squares", "green triangles", "purple diamonds"),
+    *("red circles", "teal squares", "olive triangles", "grey diamonds"),
 )
-
-_Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
-
-WIDTH = 330
-_LEFT, _RIGHT, _TOP, _PADDING = 52.0, 304.0, 20.0, 24.0
-_MOST_ROWS_NUMBERED = 16
-# Hatching tells the two sides apart for a reader who sees no colour.
-_HATCH = tag(
-    "pattern",
-    line(0, 0, 0, 7, "hatch-line"),
-    id="adaboost-hatch",
-    width=7,
-    height=7,
-    patternUnits="userSpaceOnUse",
-    patternTransform="rotate(45)",
-)
+_POLYGONS = {1: (4, 45), 2: (3, -90), 3: (4, 0)}  # corners, and the first one's angle
+_LEFT, _RIGHT, _TOP, _TALLEST = 52.0, 304.0, 20.0, 220.0
+_MOST_ROWS_NUMBERED, _MOST_ROWS_SIGNED = 16, 60
+_HATCH_GAP = 10
 
 
-class Panels:
-    def __init__(self, drawing: Drawing, row_names: Sequence[str]) -> None:
-        self._drawing, self._row_names = drawing, row_names
-        columns = list(zip(*drawing.points, strict=True))
-        names, flat = drawing.axes, len(columns) == 1
-        tallest = max(Counter(map(tuple, drawing.points)).values())
-        self._bottom = _TOP + (min(220.0, 50.0 + 26 * tallest) if flat else 220.0)
+class Plane:
+    def __init__(
+        self, data: TrainingSet, axis_names: Sequence[str], row_names: Sequence[str]
+    ) -> None:
+        self._labels, self._row_names = data.labels, row_names
+        self._rows, n = [tuple(row) for row in data.matrix], len(data.labels)
+        self._styles = {-1: "minus", +1: "plus"}
+        if len(data.classes) > 2:
+            self._styles = {k: f"class-{k}" for k in data.classes}
+        self.is_crowd = n > _MOST_ROWS_SIGNED
+        self.has_signs = len(data.classes) == 2 and not self.is_crowd
+
+        is_flat, padding = len(axis_names) == 1, 10.0 if self.is_crowd else 24.0
+        stack = 50.0 + 26 * max(Counter(self._rows).values())
+        self._bottom = _TOP + (min(_TALLEST, stack) if is_flat else _TALLEST)
+        self._frame = _LEFT, _TOP, _RIGHT, self._bottom
         self.height = int(self._bottom) + 40
+        radius = 9.4 / n**0.25 if self.is_crowd else min(8.0, 26 / math.sqrt(n))
+        self._radius = 0.8 * radius if is_flat else radius
 
         def axis(j: int, start: float, end: float) -> Axis:
-            whole = all(x.is_integer() for x in columns[j])
-            return Axis(names[j], min(columns[j]), max(columns[j]), start, end, whole)
+            values = data.matrix.features[j]
+            whole = all(x.is_integer() for x in values)
+            return Axis(axis_names[j], min(values), max(values), start, end, whole)
 
-        self._x = axis(0, _LEFT + _PADDING, _RIGHT - _PADDING)
-        self._y = None if flat else axis(1, self._bottom - _PADDING, _TOP + _PADDING)
+        self._x = axis(0, _LEFT + padding, _RIGHT - padding)
+        self._y = None if is_flat else axis(1, self._bottom - padding, _TOP + padding)
 
-    def of_round(self, round_: WorkedRound) -> str:
-        regions = self._drawing.of_round(round_.number - 1)
-        return self._panel(regions, round_.weights, round_.wrong)
+    def grid(self, hypotheses: Sequence[object]) -> Grid:
+        return Grid.of(self._frame, self._x, self._y, hypotheses)
 
-    def combined(self) -> str:
-        n = len(self._row_names)
-        return self._panel(self._drawing.combined, [1 / n] * n, self._drawing.wrong)
-
-    def framed(self, panel: str, description: str) -> str:
-        return picture(WIDTH, self.height, description, panel)
-
-    def _panel(
-        self, regions: Regions, weights: Sequence[float], wrong: Sequence[bool]
+    def panel(
+        self,
+        grid: Grid,
+        votes: Sequence[int],
+        weights: Sequence[float] = (),
+        wrong: Sequence[bool] = (),
     ) -> str:
-        xs = [self._x(t) for t in regions.x_cuts]
-        ys = [self._y(t) for t in regions.y_cuts] if self._y else []
-        xs = [_LEFT, *(min(max(x, _LEFT), _RIGHT) for x in xs), _RIGHT]
-        ys = [self._bottom, *(min(max(y, _TOP), self._bottom) for y in ys), _TOP]
-        borders = list(_borders(regions, xs, ys))
-        points = list(self._points(weights, wrong))
-        return "".join(
-            [
-                _HATCH,
-                *_tints(regions, xs, ys),
-                *(line(*border, "border") for border in borders),
-                *_side_names(regions, xs, ys),
-                box(_LEFT, _TOP, _RIGHT, self._bottom, "frame"),
-                axes(self._x, self._y, _LEFT, self._bottom),
-                *(markup for markup, _ in points),
-                *self._row_numbers([extent for _, extent in points], borders),
-            ]
-        )
+        """The votes are on the grid's points. The weights and `wrong` are the rows'."""
+        borders, points = list(grid.borders(votes)), list(self._points(weights, wrong))
+        border = path("M{} {}L{} {}", borders, "border")
+        marks = (markup for markup, _ in points)
+        parts = [
+            *self._tints(list(grid.boxes(votes))),
+            *(_side_names(grid, votes) if self.has_signs else ()),
+            box(*self._frame, "frame"),
+            axes(self._x, self._y, _LEFT, self._bottom),
+            *([*marks, border] if self.is_crowd else [border, *marks]),
+            *self._row_numbers([extent for _, extent in points], borders),
+        ]
+        return tag("g", *parts, class_="crowd" * self.is_crowd)
+
+    def _tints(self, boxes: Sequence[tuple[int, Box]]) -> Iterator[str]:
+        def area(vote: int) -> list[tuple[float, ...]]:
+            return [(x1, y1, x2, y2, x1) for v, (x1, y1, x2, y2) in boxes if v == vote]
+
+        if self.has_signs:  # hatching tells the sides apart for one who sees no colour
+            yield path("M{} {}L{} {}", _hatching(self._bottom), "hatch")
+            yield path("M{} {}H{}V{}H{}Z", area(+1), "paper")
+        for vote, style in self._styles.items():
+            yield path("M{} {}H{}V{}H{}Z", area(vote), f"tint {style}")
 
     def _points(
         self, weights: Sequence[float], wrong: Sequence[bool]
-    ) -> Iterator[tuple[str, _Box]]:
+    ) -> Iterator[tuple[str, Box]]:
         """A point's area is in proportion to its weight, between two limits."""
-        labels, n = self._drawing.labels, len(weights)
-        usual = min(8.0, 26 / math.sqrt(n)) * (0.8 if self._y is None else 1)
-        for i, (x, y) in enumerate(self._places(2 * usual + 10)):
-            r = min(max(usual * math.sqrt(n * weights[i]), 3.0), 16.0)
-            arm, style = 0.58 * r, "plus" if labels[i] > 0 else "minus"
-            markup = tag("circle", cx=x, cy=y, r=r, class_=style)
-            markup += line(x - arm, y, x + arm, y, f"{style}-mark")
-            if style == "plus":
-                markup += line(x, y - arm, x, y + arm, "plus-mark")
-            if wrong[i]:
+        least = 0.8 if self.is_crowd else 3.0
+        for i, (x, y) in enumerate(self._places()):
+            share = len(weights) * weights[i] if weights else 1
+            r = min(max(self._radius * math.sqrt(share), least), 16.0)
+            markup = self._mark(x, y, r, self._labels[i])
+            if wrong and wrong[i] and not self.is_crowd:
                 r += 3
                 markup += tag("circle", cx=x, cy=y, r=r, class_="ring")
             yield markup, (x - r, y - r, x + r, y + r)
 
+    def _mark(self, x: float, y: float, r: float, label: int) -> str:
+        style = self._styles[label]
+        if len(self._styles) > 2 and label % 4 in _POLYGONS:
+            corners, first = _POLYGONS[label % 4]
+            turns = [math.radians(first + 360 * j / corners) for j in range(corners)]
+            reach = r * math.sqrt(math.tau / (corners * math.sin(math.tau / corners)))
+            points = (
+                f"{x + reach * math.cos(t):.1f},{y + reach * math.sin(t):.1f}"
+                for t in turns
+            )
+            return tag("polygon", points=" ".join(points), class_=style)
+        markup, arm = tag("circle", cx=x, cy=y, r=r, class_=style), 0.58 * r
+        if self.has_signs:
+            markup += line(x - arm, y, x + arm, y, f"{style}-mark")
+            markup += line(x, y - arm, x, y + arm, "plus-mark") if label > 0 else ""
+        return markup
+
+    def _places(self) -> Iterator[tuple[float, float]]:
+        """Rows with the same values are stacked on a line, or ringed on a plane."""
+        sharing, seen = Counter(self._rows), Counter[tuple[float, ...]]()
+        for row in self._rows:
+            j, k, x = seen[row], sharing[row], self._x(row[0])
+            seen[row] += 1
+            if self._y is None:
+                step = min(26, (self._bottom - _TOP - 50) / k)
+                yield x, (_TOP + self._bottom) / 2 - step * (j - (k - 1) / 2)
+            else:
+                reach, turn = 1.3 * self._radius * (k > 1), math.tau * j / k
+                dx, dy = reach * math.cos(turn), reach * math.sin(turn)
+                yield x + dx, self._y(row[1]) + dy
+
     def _row_numbers(
-        self, points: Sequence[_Box], borders: Sequence[_Box]
+        self, points: Sequence[Box], borders: Sequence[Box]
     ) -> Iterator[str]:
         """Each goes on the first side of its point that has room, if any has."""
         if len(points) > _MOST_ROWS_NUMBERED:
             return
         taken = [*points, *borders]
-        rows = zip(self._row_names, points, strict=True)
-        for name, (x1, y1, x2, y2) in rows:
+        for name, (x1, y1, x2, y2) in zip(self._row_names, points, strict=True):
             dx, dy, cx, cy = 3.2 * len(name), 5.5, (x1 + x2) / 2, (y1 + y2) / 2
             above, below = (cx, y1 - dy - 1), (cx, y2 + dy + 1)
             for x, y in above, below, (x2 + dx + 2, cy), (x1 - dx - 2, cy):
                 spot = x - dx, y - dy, x + dx, y + dy
-                inside = (
+                fits = (
                     _TOP + dy < y < self._bottom - dy and _LEFT + dx < x < _RIGHT - dx
                 )
-                if inside and not any(_overlap(spot, other) for other in taken):
+                if fits and not any(_overlap(spot, other) for other in taken):
                     taken.append(spot)
                     yield text(x, y + 3.5, name, class_="row-number")
                     break
 
-    def _places(self, spacing: float) -> Iterator[tuple[float, float]]:
-        """Rows with the same values are stacked on a line, or ringed on a plane."""
-        rows = [tuple(row) for row in self._drawing.points]
-        sharing, seen = Counter(rows), Counter[tuple[float, ...]]()
-        for row in rows:
-            j, k = seen[row], sharing[row]
-            seen[row] += 1
-            if self._y is None:
-                step = min(26, (self._bottom - _TOP - 50) / k)
-                yield (
-                    self._x(row[0]),
-                    (_TOP + self._bottom) / 2 - step * (j - (k - 1) / 2),
-                )
-            else:
-                reach, turn = (0.4 * spacing if k > 1 else 0), math.tau * j / k
-                dx, dy = reach * math.cos(turn), reach * math.sin(turn)
-                yield self._x(row[0]) + dx, self._y(row[1]) + dy
+
+def _hatching(bottom: float) -> Iterator[Box]:
+    """Diagonals across the frame. On each, x + y is the same all along."""
+    for both in range(int(_LEFT + _TOP), int(_RIGHT + bottom), _HATCH_GAP):
+        x1, x2 = max(_LEFT, both - bottom), min(_RIGHT, both - _TOP)
+        yield x1, both - x1, x2, both - x2
 
 
-def _tints(regions: Regions, xs: Sequence[float], ys: Sequence[float]) -> Iterator[str]:
-    for labels, (y1, y2) in zip(regions.labels, pairwise(ys), strict=True):
-        for label, x1, x2 in _runs(labels, xs):
-            for style in ["plus-side"] if label > 0 else ["minus-side", "hatch"]:
-                yield box(x1, y1, x2, y2, style)
-
-
-def _borders(
-    regions: Regions, xs: Sequence[float], ys: Sequence[float]
-) -> Iterator[_Box]:
-    for labels, (y2, y1) in zip(regions.labels, pairwise(ys), strict=True):
-        yield from ((x, y1, x, y2) for _, x, _ in list(_runs(labels, xs))[1:])
-    for y, (below, above) in zip(ys[1:-1], pairwise(regions.labels), strict=True):
-        differs = [a != b for a, b in zip(below, above, strict=True)]
-        yield from ((x1, y, x2, y) for border, x1, x2 in _runs(differs, xs) if border)
-
-
-def _side_names(
-    regions: Regions, xs: Sequence[float], ys: Sequence[float]
-) -> Iterator[str]:
+def _side_names(grid: Grid, votes: Sequence[int]) -> Iterator[str]:
     """In the margin, where no point can cover them."""
-    if regions.x_cuts or not regions.y_cuts:
-        for label, x1, x2 in _runs(regions.labels[-1], xs):
-            if x2 - x1 > 18:
-                yield text((x1 + x2) / 2, _TOP - 6, minus(f"{label:+d}"), class_="side")
-    if regions.y_cuts:
-        for label, y2, y1 in _runs([labels[-1] for labels in regions.labels], ys):
-            if y2 - y1 > 14:
-                name = minus(f"{label:+d}")
-                yield text(_RIGHT + 5, (y1 + y2) / 2 + 4, name, "start", class_="side")
+    rows = grid.rows(votes)
+    across = list(runs(rows[-1], grid.xs))
+    up = list(runs([row[-1] for row in rows], grid.ys))
+    for vote, x1, x2 in across if len(across) > 1 or len(up) == 1 else ():
+        if x2 - x1 > 18:
+            yield text((x1 + x2) / 2, _TOP - 6, minus(f"{vote:+d}"), class_="side")
+    for vote, y2, y1 in up if len(up) > 1 else ():
+        if y2 - y1 > 14:
+            name = minus(f"{vote:+d}")
+            yield text(_RIGHT + 5, (y1 + y2) / 2 + 4, name, "start", class_="side")
 
 
-def _overlap(a: _Box, b: _Box) -> bool:
+def _overlap(a: Box, b: Box) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-def _runs(
-    labels: Sequence[int], edges: Sequence[float]
-) -> Iterator[tuple[int, float, float]]:
-    """Each run of equal labels, with the edges between which it lies."""
-    start = 0
-    for label, run in groupby(labels):
-        end = start + len(list(run))
-        yield label, edges[start], edges[end]
-        start = end
-
-
-def figure(solution: Solution, most_rounds: int) -> str:
-    """The panels, two abreast, as an SVG file of their own."""
-    if solution.ending.drawing is None:
-        raise ValueError("only a small two-class run on one or two features is drawn")
-    panels = Panels(solution.ending.drawing, solution.row_names)
-    alpha = "\N{GREEK SMALL LETTER ALPHA}"
-    titled = [
-        (f"Round {m}: e = {r.error:.3f}, {alpha} = {r.alpha:.3f}", panels.of_round(r))
-        for m, r in enumerate(solution.rounds[:most_rounds], start=1)
-    ]
-    titled.append(("The combined classifier", panels.combined()))
-    step = panels.height + 32
-    width, height = 2 * WIDTH, step * math.ceil(len(titled) / 2) + 8
-    parts = [tag("style", stylesheet("figures")), box(0, 0, width, height, "paper")]
-    for j, (title, panel) in enumerate(titled):
-        heading = text((_LEFT + _RIGHT) / 2, -4, title, class_="title")
-        place = f"translate({j % 2 * WIDTH} {j // 2 * step + 30})"
-        parts.append(tag("g", heading, panel, transform=place))
-    size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-    namespace = "http://www.w3.org/2000/svg"
-    return (
-        tag("svg", "\n".join(parts), xmlns=namespace, class_="adaboost", **size) + "\n"
-    )

@@ -1,7 +1,7 @@
 """Markup and axes, for the figures."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -12,6 +12,7 @@ def tag(name: str, *children: str, **attributes: object) -> str:
     pairs = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
         for key, value in attributes.items()
+        if value != ""
     )
     return f"<{name}{pairs}>{''.join(children)}</{name}>"
 
@@ -35,6 +36,12 @@ def line(x1: float, y1: float, x2: float, y2: float, style: str) -> str:
 def box(x1: float, y1: float, x2: float, y2: float, style: str) -> str:
     size = {"width": abs(x2 - x1), "height": abs(y2 - y1)}
     return tag("rect", x=min(x1, x2), y=min(y1, y2), class_=style, **size)
+
+
+def path(command: str, shapes: Iterable[Sequence[float]], style: str) -> str:
+    """The command once for each shape, with that shape's numbers in its gaps."""
+    track = "".join(command.format(*(f"{x:.1f}" for x in shape)) for shape in shapes)
+    return track and tag("path", d=track, class_=style)
 
 
 def picture(width: int, height: int, description: str, *children: str) -> str:
@@ -65,6 +72,10 @@ class Axis:
         span = self.high / 2 - self.low / 2  # halved, since the span could overflow
         share = (value / 2 - self.low / 2) / span if span else 0.5
         return self.start + share * (self.end - self.start)
+
+    def value_at(self, position: float) -> float:
+        share = (position - self.start) / (self.end - self.start)
+        return (1 - share) * self.low + share * self.high
 
     def ticks(self) -> Sequence[tuple[float, str]]:
         rough = self.high / 8 - self.low / 8

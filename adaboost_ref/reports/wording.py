@@ -18,7 +18,7 @@ from adaboost_ref.learners.vocabulary import (
 from adaboost_ref.stumps import Stump
 
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
-_MOST_LISTED = 12
+_MOST_LISTED, _LONGEST_NAME = 12, 24
 
 
 def printable(text: object) -> str:
@@ -50,6 +50,10 @@ def count(n: int, noun: str) -> str:
 def listed(items: Sequence[str], most: int = _MOST_LISTED, between: str = ", ") -> str:
     rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
     return between.join([*items[:most], *rest])
+
+
+def short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "..."
 
 
 @dataclass(frozen=True)
@@ -118,15 +122,19 @@ class Names:
                 printable(f.category or "missing") for f in facts if isinstance(f, Fact)
             ]
             if isinstance(first, Indicator):
-                yield [said[code] for code in first.codes]
+                yield [said[code] if code >= 0 else "unseen" for code in first.codes]
             else:
                 pairs = zip(first, last, strict=True)
                 yield [said[0] if said and hole else numeral(x) for x, hole in pairs]
 
 
-def table(rows: Sequence[Sequence[str]], last_is_text: bool = False) -> list[str]:
-    """Right-aligned columns. A last column of text is left as it is."""
+def table(
+    rows: Sequence[Sequence[str]],
+    last_is_text: bool = False,
+    align: Callable[[str, int], str] = str.rjust,
+) -> list[str]:
+    """Aligned columns. A last column of text is left as it is."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if last_is_text:
         widths[-1] = 0
-    return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
+    return ["  ".join(map(align, row, widths)).rstrip() for row in rows]

@@ -3,7 +3,10 @@
 To add one, write its module and list its class here.
 """
 
+from dataclasses import replace
+
 from adaboost_ref.engine.voter import ClassBooster
+from adaboost_ref.inputs.mistakes import Mistakes
 from adaboost_ref.variants.discrete import AdaBoost
 from adaboost_ref.variants.gentle import GentleAdaBoost
 from adaboost_ref.variants.m1 import AdaBoostM1
@@ -20,3 +23,13 @@ _KINDS: list[type[AnyBooster]] = [
     AdaBoostR2,
 ]
 VARIANTS = {kind.name: kind for kind in _KINDS}
+
+
+def with_pool(model: AnyBooster, pool: Mistakes) -> AnyBooster:
+    """A copy that learns from the pool, which tells it only right from wrong."""
+    if not isinstance(model, AdaBoost) or model.learner is not None:
+        raise ValueError(
+            "a pool of mistakes is its own learner, and suits only the variants "
+            "discrete and m1"
+        )
+    return replace(model, learner=pool)

@@ -19,6 +19,13 @@ from adaboost_ref.arithmetic import Real, convert, infinity
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.boosting import Classifier
 from adaboost_ref.engine.booster import check_learner, setting
+from adaboost_ref.engine.equations import (
+    BY_CLASS,
+    BY_SIGN,
+    HALF_LOG_ODDS,
+    Equations,
+    Formula,
+)
 from adaboost_ref.engine.loop import AnyReal, Outcome, Round, Step, run_rounds
 from adaboost_ref.engine.voter import ClassBooster
 from adaboost_ref.engine.wrappers import until_good_enough, while_exact, with_precision
@@ -105,6 +112,15 @@ class AdaBoost(ClassBooster[AnyReal, int], Generic[C]):
             return steps
         threshold = convert(self.stop_below, like=rate)
         return until_good_enough(steps, data, weights, rate, threshold)
+
+    def equations(self, k: int) -> Equations:
+        alpha = Formula("alpha_m", "1/2 ln((K - 1) (1 - e_m) / e_m)", samme_alpha)
+        return Equations(
+            "" if k == 2 else "SAMME",
+            BY_SIGN if k == 2 else BY_CLASS,
+            alpha=HALF_LOG_ODDS if k == 2 else alpha,
+            exact_alpha=partial(self.alpha, n_classes=k),
+        )
 
 
 def boost(

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.engine.booster import Weights
+from adaboost_ref.engine.equations import BY_SIGN, Equations, Formula
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.problem import Problem
 from adaboost_ref.variants.real import LeafBooster
@@ -41,3 +42,12 @@ class GentleAdaBoost(LeafBooster):
                 "Real AdaBoost takes more"
             )
         return problem
+
+    def equations(self, k: int) -> Equations:
+        return Equations(
+            self.title,
+            BY_SIGN,
+            "$W_+$ and $W_-$ are the weights of the two classes in a leaf.",
+            leaf=Formula("h_m(x)", "(W_+ - W_-) / (W_+ + W_-)", leaf_mean),
+            leaf_symbols=lambda weights: {"W_-": weights[0], "W_+": weights[1]},
+        )

@@ -11,6 +11,7 @@ G(x) is the class with the greatest sum of alphas. The paper's vote is twice thi
 
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.rounding import noise
+from adaboost_ref.engine.equations import HALF_LOG_ODDS, Equations
 from adaboost_ref.engine.loop import Outcome
 from adaboost_ref.formulas import alpha, weighted_error
 from adaboost_ref.learners.fits import Fit
@@ -32,3 +33,6 @@ class AdaBoostM1(AdaBoost[C]):
     def _failure(self, stop: Stop) -> str:
         advice = ", which for M1 is an error of 1/2; try deeper trees, or SAMME"
         return super()._failure(stop) + (advice if stop is Stop.CHANCE else "")
+
+    def equations(self, k: int) -> Equations:
+        return super().equations(k)._replace(method=self.title, alpha=HALF_LOG_ODDS)

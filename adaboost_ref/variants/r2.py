@@ -20,6 +20,7 @@ from typing import Literal
 from adaboost_ref.arithmetic import Real, total
 from adaboost_ref.arithmetic.rounding import noise
 from adaboost_ref.engine.booster import Booster, Weights, setting
+from adaboost_ref.engine.equations import BY_MEDIAN, Equations, Formula, Symbols
 from adaboost_ref.engine.loop import Outcome, Step, run_rounds
 from adaboost_ref.engine.medians import Predictor, medians, staged_medians
 from adaboost_ref.engine.resampling import (
@@ -133,3 +134,23 @@ class AdaBoostR2(Booster[float, float, float]):
 
     def voters(self) -> tuple[list[float], list[Predictor]]:
         return [r.alpha for r in self.rounds_], [r.classifier for r in self.rounds_]
+
+    def equations(self, k: int) -> Equations:
+        def symbols(y: Sequence[float], h: Sequence[float]) -> Symbols:
+            largest = max(abs(a - b) for a, b in zip(h, y, strict=True)) or 1.0
+            return {"D": float(largest), "h": tuple(h), "L": tuple(self.losses(y, h))}
+
+        loss = {"linear": "d_i", "square": "d_i^2", "exponential": "1 - exp(-d_i)"}
+        return Equations(
+            f"{self.title}, {self.loss} loss",
+            BY_MEDIAN._replace(margin="(1 - L_i)"),
+            "Each $h$ is fitted to rows drawn at random, with the weights as their "
+            "chances. $D$ is the largest miss of the round.",
+            losses=[
+                Formula("d_i", "|h_m(x_i) - y_i| / D"),
+                Formula("L_i", loss[self.loss], AdaBoostR2.losses),
+            ],
+            loss_symbols=symbols,
+            error=Formula("e_m", "sum of w_i L_i over all rows", mean_loss),
+            alpha=Formula("alpha_m", "ln((1 - e_m) / e_m)", r2_alpha),
+        )

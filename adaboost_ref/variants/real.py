@@ -17,6 +17,13 @@ from functools import partial
 from adaboost_ref.arithmetic import Real, ln, total
 from adaboost_ref.arithmetic.rounding import noise
 from adaboost_ref.engine.booster import check_learner, setting
+from adaboost_ref.engine.equations import (
+    BY_SIGN,
+    BY_VALUES,
+    Equations,
+    Formula,
+    Symbols,
+)
 from adaboost_ref.engine.loop import Outcome, Step, run_rounds
 from adaboost_ref.engine.voter import ClassBooster
 from adaboost_ref.formulas import sign, weighted_error
@@ -106,3 +113,22 @@ class RealAdaBoost(LeafBooster):
     def leaf(self, class_weights: Sequence[float]) -> Output:
         p = self.shares(class_weights)
         return leaf_value(*p) if len(p) == 2 else tuple(class_values(p))
+
+    def equations(self, k: int) -> Equations:
+        def symbols(class_weights: Sequence[float]) -> Symbols:
+            p = self.shares(class_weights)
+            mean = sum(map(ln, p)) / k
+            return {"p_-": p[0], "p_+": p[1], "p_k": tuple(p), "M": mean}
+
+        share = f"share of a leaf's weight, held within {float(self.clip):g} of 0 and 1"
+        if k == 2:
+            legend = f"$p_+$ and $p_-$ are each class's {share}."
+            leaf = Formula("h_m(x)", "1/2 ln(p_+ / p_-)", leaf_value)
+            return Equations(self.title, BY_SIGN, legend, leaf, symbols)
+        legend = (
+            f"$h$ has a value for each class $k$. $p_k$ is that class's {share}, and "
+            "$M$ is the mean of the $ln p_k$. $s_i$ is the value for row $i$'s own "
+            "class, divided by $K - 1$."
+        )
+        leaf = Formula("h_m(x)", "(K - 1) (ln p_k - M)", class_values)
+        return Equations("SAMME.R", BY_VALUES, legend, leaf, symbols)

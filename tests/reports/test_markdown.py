@@ -1,6 +1,8 @@
 """The worked solution as Markdown, through a real converter."""
 
+import html
 import json
+import re
 import shutil
 import subprocess
 
@@ -10,7 +12,7 @@ from adaboost_ref import AdaBoost, AdaBoostR2, RealAdaBoost, Tree
 from adaboost_ref.explain import explain
 from adaboost_ref.inputs.features import Frame
 from tests.in_process import call, output
-from tests.support import absent, random_data, refusal
+from tests.support import absent, peer, random_data, refusal
 
 MARKUP = r"<b>*a*</b> $x$ [l](u) `c` | \input{f} &amp; ~s~ ^t^ @k :cat: -- ... 'q' _e_"
 THREE = random_data(0, 12, 2, 9, "abc")
@@ -34,26 +36,41 @@ def nodes(tree):
         yield from nodes(branch)
 
 
-@pytest.mark.parametrize(
+NEW = [[1, 2], [3, 4]], None
+on_each_kind_of_run = pytest.mark.parametrize(
     "explanation",
     [
-        lambda: explain(model=AdaBoost(14)),
+        lambda: explain(model=AdaBoost(14), test=NEW),
         lambda: explain([[0], [1]], [0, 1]),
         lambda: explain(*THREE, model=AdaBoost(2, 0.5, learner=Tree(2))),
-        lambda: explain(*THREE, model=RealAdaBoost(2)),
+        lambda: explain(*THREE, model=RealAdaBoost(2), test=NEW),
         lambda: explain(model=RealAdaBoost(2)),
         lambda: explain(THREE[0], range(12), model=AdaBoostR2(2, loss="square")),
     ],
 )
+
+
+@on_each_kind_of_run
 def test_pandoc_reads_all_the_mathematics_and_the_tables(explanation):
-    html = pandoc(explanation().markdown(), "--mathml")
-    assert "<mfrac>" in html and "<table" in html
-    assert "$" not in html and "| " not in html.partition("<annotation")[0]
+    page = pandoc(explanation().markdown(), "--mathml")
+    assert "<mfrac>" in page and "<table" in page
+    assert "$" not in page and "| " not in page.partition("<annotation")[0]
+
+
+@on_each_kind_of_run
+def test_githubs_parser_leaves_the_mathematics_whole(explanation):
+    """GitHub looks for it only afterwards, and then refuses some macros."""
+    markdown, formula = explanation().markdown(), re.compile(r"\$\$?([^$]+)\$\$?")
+    page = peer("cmarkgfm").github_flavored_markdown_to_html(markdown)
+    assert formula.findall(html.unescape(page)) == formula.findall(markdown) != []
+    assert all(markdown[m.start() - 1].isspace() for m in formula.finditer(markdown))
+    macros = "alpha cdots exp frac infty left ln mathrm right sqrt sum text times"
+    assert set(re.findall(r"\\([a-z]+)", markdown)) <= set(macros.split())
 
 
 def test_it_has_the_numbers_of_the_text():
     markdown = explain().markdown()
-    assert r"\frac{1}{2} \, \ln \left(\frac{7}{3}\right) = 0.423649" in markdown
+    assert r"\frac{1}{2} \ln \left(\frac{7}{3}\right) = 0.423649" in markdown
     assert (
         r"| next w | $\frac{1}{14}$ |" in markdown
         and "Wrong rows: 5, 7, 8." in markdown
@@ -87,7 +104,7 @@ def test_the_command_replaces_only_its_own_file(tmp_path):
     notes.write_text("# Mine\n")
     for name in "li-hang", "ten-points":
         assert output(f"explain {name} --markdown", answer) == ""
-    assert explain().markdown() == output("explain --markdown -")
     assert answer.read_text().startswith(explain().markdown())
+    assert output("explain --markdown -") == explain().markdown()
     assert "left as it is" in refusal(call("explain --markdown", notes))
     assert notes.read_text() == "# Mine\n"

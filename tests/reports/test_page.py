@@ -1,13 +1,15 @@
 """The page, in a real browser."""
 
 import shutil
+import subprocess
 
 import pytest
 
 from adaboost_ref import AdaBoost, AdaBoostR2, RealAdaBoost, Tree, load_example
 from adaboost_ref.explain import explain
 from adaboost_ref.inputs.features import Frame
-from tests.support import absent, line, peer, random_data
+from tests.reports.test_regions import noisy
+from tests.support import ROOT, absent, line, peer, random_data
 
 MARKUP = "<img src=x onerror=alert(1)>&amp;\"'"
 
@@ -40,6 +42,8 @@ PAGES = {
     "perfect": lambda: explain(*line("-+")).html(),
     "three-classes": lambda: explain(*random_data(0, 20, 2, 9, "abc")).html(),
     "real-trees": lambda: explain(model=RealAdaBoost(2, learner=Tree(2))).html(),
+    "noisy": lambda: explain(*noisy(300), model=AdaBoost(30), test=noisy(99)).html(),
+    "markup": lambda: explain(Frame([MARKUP], [[0], [1], [2]]), [MARKUP, *"bc"]).html(),
     "r2": lambda: explain(line("+" * 9)[0], range(9), model=AdaBoostR2(2)).html(),
 }
 
@@ -71,6 +75,17 @@ def test_nothing_is_clipped_or_overlaps(tab, name):
         tab.set_viewport_size({"width": width, "height": 800})
         assert tab.evaluate("document.documentElement.scrollWidth") <= width
         assert tab.evaluate(CLASHES) == []
+
+
+def test_the_nu_validator_has_no_complaint(tmp_path):
+    jar = ROOT / ".venv" / "peers" / "vnu.jar"
+    if not (jar.exists() and shutil.which("java")):
+        absent("java or the Nu validator is absent; .ci/peers installs the validator")
+    for name, page in PAGES.items():
+        (tmp_path / f"{name}.html").write_text(page(), encoding="utf-8")
+    command = ["java", "-Xss8m", "-jar", jar, "--Werror", *tmp_path.iterdir()]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
 def test_a_panel_rings_the_wrong_points_and_sizes_them_by_weight(tab):

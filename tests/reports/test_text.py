@@ -1,5 +1,8 @@
 """The worked solution in a terminal."""
 
+import subprocess
+import sys
+
 import pytest
 from hypothesis import assume, given, settings
 
@@ -9,7 +12,7 @@ from adaboost_ref.explain import explain
 from adaboost_ref.inputs.features import Frame
 from tests.in_process import call
 from tests.strategies import data_sets, uneven_weights
-from tests.support import line, random_data, run, run_steps
+from tests.support import ROOT, line, random_data, run, run_steps
 
 
 def test_each_step_has_its_formula_numbers_and_result():
@@ -22,6 +25,8 @@ def test_each_step_has_its_formula_numbers_and_result():
         "= 1/2 ln(19/3) = 0.922913",
         "= 7/10 exp(-0.423649) + 3/10 exp(0.423649) = 1/5 sqrt(21) = 0.916515",
         "next w 1/14 1/14 1/14 1/14 1/6 1/14 1/6 1/6 1/14 1/14",
+        "row (*wrong) 1 2 3 4 5* unnormalized 0.06547 0.06547 0.06547 0.06547 0.1528",
+        "training error is 0.3; its bound, the product of the Z's, is 0.7521. Round 3",
         "f(x) = 0.423649 h_1(x) + 0.649641 h_2(x) + 0.922913 h_3(x)",
         "10 8 2 -1.9962 -1 -1",
     ]:
@@ -66,10 +71,17 @@ def test_it_shows_the_run_that_the_model_makes_and_leaves_the_model_alone(model)
         assert digits in str(explanation) and digits in explanation.html()
 
 
+def test_explain_can_be_a_programs_first_import():
+    command = [sys.executable, "-c", "from adaboost_ref.explain import explain"]
+    assert subprocess.run(command, cwd=ROOT).returncode == 0
+
+
 def test_a_notebook_gets_the_page_without_its_shell():
     explanation = explain(Frame(["x"], line("+-+")[0]), [1, 0, 1])
     fragment = explanation._repr_html_()
-    assert fragment in explanation.html() and "<body" not in fragment
+    style, end, article = fragment.partition("</style>")
+    assert style + end in explanation.html() and article in explanation.html()
+    assert "<article" in article and "<body" not in fragment
 
 
 @settings(max_examples=50)

@@ -81,6 +81,47 @@ def test_r2_shows_numbers_that_follow_from_one_another():
     assert alpha == pytest.approx(math.log((1 - e) / e), rel=1e-4)
 
 
+class Timid(AdaBoost):
+    """A variant of the user's own, for which the equations it inherits are false."""
+
+    name, title = "timid", "Timid"
+
+    def alpha(self, e, n_classes):
+        return 1 - 2 * e
+
+
+class TimidLeaves(RealAdaBoost):
+    def leaf(self, class_weights):
+        shares = self.shares(class_weights)
+        return tuple(shares) if len(shares) > 2 else shares[1] - shares[0]
+
+
+class OwnR2(AdaBoostR2):
+    def losses(self, targets, outputs):
+        return [float(abs(h - y) > 2) for h, y in zip(outputs, targets, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("model", "data"),
+    [
+        (Timid(2), (X, Y)),
+        (Timid(2, arithmetic="decimal"), THREE),
+        (TimidLeaves(2), (X, Y)),
+        (TimidLeaves(2), THREE),
+        (OwnR2(2), (X, range(14))),
+    ],
+)
+def test_a_variant_with_no_equations_gets_its_numbers_and_no_false_formula(model, data):
+    explanation = explain(*data, model=model, test=data)
+    told = flat(explanation)
+    for m, r in enumerate(model.fit(*data).rounds_, start=1):
+        assert f"e_{m} = {float(r.error):g} alpha_{m} = {float(r.alpha):g} " in told
+    z = float(model.rounds_[0].normalizer)
+    assert f"Z_1 = sum of w_i exp(-alpha_1 s_i) over all rows = {z:g}" in told
+    for form in told, explanation.markdown(), explanation.html().split("</style>")[1]:
+        assert model.title in form and not re.search(r"\bln\b|bound", form)
+
+
 def test_a_tree_is_printed_as_an_outline():
     rows = "c,x,y\np,1,a\np,2,b\nq,1,b\nq,2,b\nq,1,b\n"
     lines = output("fit - --depth 2", stdin=rows).split("classifier\n")[1].splitlines()
@@ -133,11 +174,22 @@ def test_rules_with_real_values_can_be_given_back(variant, labels):
     assert again == told
 
 
-def test_a_long_regression_has_few_points_past_the_table():
-    rows, y = [[i] for i in range(40)], [i * 7 % 11 + i for i in range(40)]
-    model = AdaBoostR2(420, 0.01)
-    errors = explain(rows, y, model=model).solution.ending.errors()
-    assert list(errors)[:200] == list(range(1, 201)) and len(errors) <= 220
-    scores = list(model.fit(rows, y).staged_score(rows, y))
-    assert max(errors) == len(scores) == 420
-    assert errors == pytest.approx({m: 1 - scores[m - 1] for m in errors})
+def test_there_is_one_r_squared_with_sample_weights():
+    y, weights, model = [i * 7 % 11 for i in range(14)], range(1, 15), AdaBoostR2(3)
+    r_squared = f"R^2 is {model.fit(X, y, weights).score(X, y, weights):.4f}."
+    assert r_squared != f"R^2 is {model.score(X, y):.4f}."
+    assert r_squared in flat(explain(X, y, weights, model=model)).split("Stopped")[1]
+    rows = zip(X, weights, y, strict=True)
+    text = "a,b,w,y\n" + "".join(f"{a},{b},{w},{t}\n" for (a, b), w, t in rows)
+    assert r_squared in output("fit - --variant r2 --rounds 3 --weight w", stdin=text)
+
+
+@pytest.mark.parametrize(
+    "model", [AdaBoost(2, 0.7), RealAdaBoost(2), GentleAdaBoost(2), AdaBoostR2(2)]
+)
+def test_the_unnormalized_weights_add_up_to_z(model):
+    rounds = str(explain(X, Y, model=model)).split("Round ")[1:]
+    for told, round_ in zip(rounds, model.fit(X, Y).rounds_, strict=True):
+        cells = " ".join(re.findall("^unnormalized(.*)", told, re.MULTILINE)).split()
+        assert len(cells) == len(X)
+        assert sum(map(float, cells)) == pytest.approx(round_.normalizer, rel=1e-3)

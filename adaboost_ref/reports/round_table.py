@@ -1,6 +1,6 @@
 """A run's rounds, one to a line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from adaboost_ref.arithmetic.exact import Exact
@@ -8,16 +8,20 @@ from adaboost_ref.learners.protocol import Stop
 from adaboost_ref.reports.wording import Names, count, table
 
 if TYPE_CHECKING:  # the demo prints rounds without loading any estimator
-    from adaboost_ref.engine.loop import Round as AnyRound
+    from adaboost_ref.engine.loop import Round
 
 _LONGEST_IN_A_TABLE = 24
 
 
 def rounds_table(
-    rounds: Sequence["AnyRound"], stop: Stop, names: Names, places: int = 6
+    rounds: Sequence["Round"],
+    stop: Stop,
+    names: Names,
+    places: int = 6,
+    more: Mapping[str, Sequence[float]] = {},
 ) -> Iterator[str]:
     """Exact numbers and Decimals are written in full, below if they are long."""
-    rows = [["round", "error", "alpha", "Z", "classifier"]]
+    rows = [["round", "error", "alpha", "Z", *more, "classifier"]]
     in_full: list[str] = []
     for m, round_ in enumerate(rounds, start=1):
         cells = []
@@ -31,8 +35,10 @@ def rounds_table(
             elif not isinstance(number, float):
                 in_full.append(f"round {m}: {name} = {number}")
             cells.append(cell)
+        cells += [f"{column[m - 1]:z.4f}" for column in more.values()]
         first, *rest = names.rule(round_.classifier)
-        rows += [[str(m), *cells, first], *(["", "", "", "", line] for line in rest)]
+        blanks = [""] * (1 + len(cells))
+        rows += [[str(m), *cells, first], *([*blanks, line] for line in rest)]
     yield from table(rows, last_is_text=True)
     if in_full:
         yield from ["", *in_full]

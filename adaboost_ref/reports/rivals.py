@@ -3,50 +3,48 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise, permutations
 
-from adaboost_ref.arithmetic import Real, midpoint
-from adaboost_ref.arithmetic.exact import Exact
-from adaboost_ref.boosting import Classifier, Step
+from adaboost_ref.arithmetic import midpoint
+from adaboost_ref.boosting import Classifier
 from adaboost_ref.formulas import weighted_error
 from adaboost_ref.inputs.mistakes import Mistakes
 from adaboost_ref.learners.given import Pool, PoolSearch
 from adaboost_ref.learners.least_error import LeastError, StumpSearch
-from adaboost_ref.learners.protocol import TrainingSet
-from adaboost_ref.learners.trees import outputs_of as votes_of
+from adaboost_ref.learners.trees import outputs_of
 from adaboost_ref.learners.vocabulary import Fact
-from adaboost_ref.reports.notation import result
-from adaboost_ref.reports.solution import MOST_ROWS_LISTED, Candidate
-from adaboost_ref.reports.wording import Names
+from adaboost_ref.reports.document import Table
+from adaboost_ref.reports.notation import Shown, result
+from adaboost_ref.reports.run import MOST_ROWS_LISTED, Run
 from adaboost_ref.stumps import Stump
 
+_LEAST_ERROR = LeastError, Pool, Mistakes
 _MOST_TIES_SHOWN, _MOST_TIES_COUNTED, _MOST_CANDIDATES = 4, 1000, 40
 
 
 class Rivals:
     """There are none unless the learner takes the least error among known rules."""
 
-    def __init__(self, learner: object, data: TrainingSet, names: Names) -> None:
-        self._data, self._names = data, names
+    def __init__(self, run: Run) -> None:
+        self._data, self._names = run.classified, run.names
         self._search: StumpSearch | PoolSearch[Classifier] | None = None
-        if isinstance(learner, (LeastError, Pool, Mistakes)):
-            self._search = learner.start(data)
-        features = names.words.features
+        learner = run.model.learner or LeastError()
+        if run.equations.exact_alpha and isinstance(learner, _LEAST_ERROR):
+            self._search = learner.start(self._data)
+        features = run.names.words.features
         # Of two categories, the second asks the same question as the first.
         self._repeats = {
             column[1]
-            for column in names.words.columns
+            for column in run.names.words.columns
             if len(column) == 2 and isinstance(features[column[0]], Fact)
         }
 
-    def ties(self, chosen: Classifier, weights: Sequence[Real]) -> list[str]:
+    def ties(self, chosen: object, weights: Sequence[Shown]) -> list[str]:
         if self._search is None:
             return []
-        return self._others(self._search.best(weights)[0], chosen)
-
-    def _others(self, tied: Iterator[Classifier], chosen: Classifier) -> list[str]:
+        tied: Iterator[Classifier] = self._search.best(weights)[0]
         if isinstance(self._search, StumpSearch):
             tied = (h for h in tied if not self._is_repeat(h))
         others = list(islice((h for h in tied if h != chosen), _MOST_TIES_COUNTED))
-        rules = [self._names.rule(h)[0] for h in others[:_MOST_TIES_SHOWN]]
+        rules: list[str] = [self._names.rule(h)[0] for h in others[:_MOST_TIES_SHOWN]]
         if len(others) == _MOST_TIES_COUNTED:
             return [*rules, "and many more"]
         rest = len(others) - len(rules)
@@ -55,33 +53,29 @@ class Rivals:
     def _is_repeat(self, h: Classifier) -> bool:
         return isinstance(h, Stump) and h.feature in self._repeats
 
-    def candidates(self, step: Step[float] | Step[Exact]) -> list[Candidate]:
+    def candidates(self, weights: Sequence[Shown]) -> Table | None:
         """Each with its error, if the rows and the candidates are few enough."""
         data, search = self._data, self._search
         if search is None or len(data.labels) > MOST_ROWS_LISTED:
-            return []
-        floats = [float(w) for w in step.weights]
-        exact = [w for w in step.weights if isinstance(w, Exact)]
-        given: Iterable[Classifier] = (
-            search.pool if isinstance(search, PoolSearch) else self._stumps(floats)
-        )
+            return None
+        given: Iterable[Classifier] = self._stumps(list(map(float, weights)))
+        if isinstance(search, PoolSearch):
+            given = search.pool
         pool = list(islice(given, _MOST_CANDIDATES + 1))
         if len(pool) > _MOST_CANDIDATES:
-            return []
-        can_reverse = isinstance(search, StumpSearch) and len(data.classes) == 2
-
-        def error(votes: Sequence[int]) -> Exact | float:
-            if exact:
-                return weighted_error(exact, data.labels, votes)
-            return weighted_error(floats, data.labels, votes)
-
-        candidates = []
+            return None
+        signs: dict[str, int] = {"error": +1}
+        if isinstance(search, StumpSearch) and len(data.classes) == 2:
+            signs["if reversed"] = -1
+        rows = [[*signs, "candidate"]]
         for h in pool:
-            votes = votes_of(h, data.matrix)
-            reverse = result(error([-v for v in votes])) if can_reverse else None
-            rule = self._names.rule(h)[0]
-            candidates.append(Candidate(rule, result(error(votes)), reverse))
-        return candidates
+            votes = outputs_of(h, data.matrix)
+            cells: list[str] = []
+            for sign in signs.values():
+                error = weighted_error(weights, data.labels, [sign * v for v in votes])
+                cells.append(result(error))
+            rows.append([*cells, self._names.rule(h)[0]])
+        return Table(rows, f"The errors of all {len(pool)} candidates", is_left=True)
 
     def _stumps(self, weights: Sequence[float]) -> Iterator[Stump]:
         """One for each cut: voting +1 where it holds or, with more classes, at best."""
