@@ -12,6 +12,7 @@ from adaboost_ref.inputs.cells import Category
 # As in Weka's ArffLoader, commas and spaces alike part the words, and % ends a line.
 _QUOTED = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\"""")
 _WORD = re.compile(rf"{_QUOTED.pattern}|[{{}}]|%.*|[^\s,{{}}%]++")
+_SPECIAL = re.compile("['\"{}%]")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _NO_WEIGHTS = "a weight in braces is not read; delete it, or make a column of it"
 
@@ -25,9 +26,11 @@ class _Attribute(NamedTuple):
         """Only a bare ? is missing."""
         if word == "?":
             return ""
+        if self.is_numeric:
+            return word.strip("'\"")
         text = _unquoted(word)
         if self.values is None:
-            return text if self.is_numeric else Category(text)
+            return Category(text)
         if text not in self.values:
             raise ValueError(f"{reprlib.repr(text)} is not a value of {self.name!r}")
         return self.values[text]
@@ -44,7 +47,7 @@ def read_arff(lines: Sequence[str]) -> Table:
     rows: dict[int, list[str]] = {}  # by the number of the line
     in_data = False
     for number, line in enumerate(lines, start=1):
-        words = [word for word in _WORD.findall(line) if word[0] != "%"]
+        words = _words(line)
         with naming(f"line {number}"):
             if words and in_data:
                 check_size(len(rows) + 1, len(attributes))
@@ -64,6 +67,12 @@ def read_arff(lines: Sequence[str]) -> Table:
         categories={j for j, each in enumerate(attributes) if not each.is_numeric},
         numbers={j for j, each in enumerate(attributes) if each.is_numeric},
     )
+
+
+def _words(line: str) -> list[str]:
+    if not _SPECIAL.search(line):  # the quick way
+        return line.replace(",", " ").split()
+    return [word for word in _WORD.findall(line) if word[0] != "%"]
 
 
 def _attribute(words: Sequence[str]) -> _Attribute:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from adaboost_ref.files.header import parts_of
 from adaboost_ref.files.layout import Expected
@@ -84,13 +85,11 @@ def _is_hashed_header(comment: Line, first: Line, separator: str) -> bool:
 
 def _underline(lines: Sequence[Line], width: int, separator: str) -> Line | None:
     """The second line of a Markdown table, whose dashes are like no cell below them."""
-    fitting = [line for line in lines if line.fits(width)]
-    if separator not in _UNDERLINE or len(fitting) < 2:
+    fitting = (line for line in lines if line.fits(width))
+    second, dashes = next(islice(fitting, 1, None), None), _UNDERLINE.get(separator)
+    if not (second and dashes and all(map(dashes.fullmatch, second.cells))):
         return None
-    _, second, *rest = fitting
-    if not all(map(_UNDERLINE[separator].fullmatch, second.cells)):
-        return None
-    below = {cell for line in rest for cell in line.cells}
+    below = {cell for line in fitting for cell in line.cells}
     is_framed = second.text.lstrip().startswith("|")
     return second if is_framed or below.isdisjoint(second.cells) else None
 

@@ -77,7 +77,7 @@ def notation_of(
 
 def numbers_in(table: Table, j: int, notation: Notation) -> Sequence[float | None]:
     """None stands for a missing value."""
-    if quickly := plain_numbers(table.columns[j], notation):
+    if quickly := plain_numbers(table, j, notation):
         return quickly
     numbers = exact_numbers(table, j, notation)
     floats = {cell: float(x) for cell, x in numbers.items()}
@@ -87,20 +87,30 @@ def numbers_in(table: Table, j: int, notation: Notation) -> Sequence[float | Non
     return list(map(floats.get, table.columns[j]))
 
 
-def plain_numbers(cells: Sequence[str], notation: Notation) -> list[float] | None:
-    """The cells, if Python's float() reads them rightly. This is the quick way."""
+def plain_numbers(
+    table: Table, j: int, notation: Notation
+) -> Sequence[float | None] | None:
+    """The column, if Python's float() reads it rightly. This is the quick way."""
+    if numbers := _floats(table.columns[j], notation.mark):
+        return numbers
+    present = list(table.counts(j))
+    if numbers := _floats(present, notation.mark):
+        return list(map(dict(zip(present, numbers, strict=True)).get, table.columns[j]))
+    return None
+
+
+def _floats(cells: Sequence[str], mark: str | None) -> list[float] | None:
     joined = "".join(cells)
-    if (
-        "_" in joined
-        or not joined.isascii()
-        or ("." in joined and notation.mark != ".")
-    ):
+    is_plain = joined and joined.isascii() and "_" not in joined
+    if not is_plain or ("." in joined and mark != "."):
         return None
+    if mark == ",":
+        cells = [cell.replace(",", ".") for cell in cells]
     try:
         numbers = list(map(float, cells))
     except ValueError:
         return None
-    may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in joined.lower()
+    may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in joined or "E-" in joined
     if may_merge and len(set(numbers)) < len(set(cells)):
         return None
     return numbers if math.isfinite(sum(numbers)) else None

@@ -49,7 +49,7 @@ class Values:
             return LeftOut.ID
         is_words = j in table.categories
         numbers: Sequence[float | None] | None = None
-        if is_words or not (numbers := plain_numbers(table.columns[j], self.notation)):
+        if is_words or not (numbers := plain_numbers(table, j, self.notation)):
             counts = table.counts(j)
             if not counts and not is_kept:
                 return LeftOut.EMPTY

@@ -91,7 +91,7 @@ def text_of(cell: object) -> str:
 def distinct(cells: Sequence[object], j: int) -> list[object]:
     """The different cells of a column that is to hold categories."""
     try:
-        found = [cell for _, cell in {*zip(map(type, cells), cells, strict=True)}]
+        found = list(dict.fromkeys(cells))
     except TypeError:  # some cell has no hash
         found = list(cells)
     for cell in found:

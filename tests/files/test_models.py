@@ -2,6 +2,9 @@
 
 import json
 import os
+import random
+import shutil
+import subprocess
 from fractions import Fraction
 from math import isfinite
 
@@ -9,11 +12,20 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from adaboost_ref import AdaBoost, RandomFeature, load_model, save_model
+from adaboost_ref import (
+    AdaBoost,
+    GentleAdaBoost,
+    RandomFeature,
+    RealAdaBoost,
+    Tree,
+    load_model,
+    save_model,
+)
 from adaboost_ref.files.text import parse_json
 from adaboost_ref.oracle import check, to_record
+from adaboost_ref.saving.models import load_saved
 from tests.strategies import damaged, data_sets, uneven_weights
-from tests.support import ROOT, line, random_data, run_steps
+from tests.support import ROOT, absent, line, random_data, run_steps
 
 FORMATS = ROOT / "tests" / "formats"
 MODELS = sorted(FORMATS.glob("model-*.json"))
@@ -182,3 +194,39 @@ def test_any_text_is_json_or_is_called_not_json(text):
         assert "JSON" in str(error) or "twice" in str(error)
     else:
         assert repr(value) == repr(json.loads(text))
+
+
+def test_a_version_3_model_opens_whole():
+    model, layout = load_saved(FORMATS / "model-3-discrete.json")
+    assert model.predict([["FOG", 1200], ["sun", None], ["Rain", 950]]) == [1, -1, -1]
+    assert (layout.separator, layout.notation) == (";", (",", True))
+    assert (layout.spelled(1), layout.label_name) == ("+1", "play")
+
+
+@pytest.mark.parametrize(
+    ("model", "n_classes"),
+    [
+        (AdaBoost(9), 2),
+        (AdaBoost(9), 3),
+        (AdaBoost(5, 0.5, learner=Tree(2), arithmetic="decimal"), 3),
+        (AdaBoost(50, learner=Tree(12)), 2),  # which ends on an infinite alpha
+        (RealAdaBoost(5, 0.5), 3),
+        (GentleAdaBoost(5, learner=Tree(2)), 2),
+    ],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_the_predictor_in_javascript_gives_the_same_scores(model, n_classes, saved):
+    node = shutil.which("node") or absent("node is not installed")
+    draw = random.Random(0)
+    X = [
+        [draw.choice([None, 1, 2.5, 4]), draw.choice(["p", "q", None]), draw.random()]
+        for _ in range(40)
+    ]
+    save_model(model.fit(X, draw.choices("abc"[:n_classes], k=len(X))), saved)
+    X.append([3, "unseen", None])
+    command = [node, ROOT / "docs" / "examples" / "predict.js", saved]
+    reply = subprocess.check_output(command, input=json.dumps(X), text=True)
+    ours = [f if n_classes > 2 else [f] for f in model.decision_function(X)]
+    for line_, label, scores in zip(reply.split(), model.predict(X), ours, strict=True):
+        their_label, *theirs = line_.split(",")
+        assert (their_label, [*map(float, theirs)]) == (label, pytest.approx(scores))
