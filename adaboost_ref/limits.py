@@ -14,3 +14,4 @@ PRECISIONS = (6, 1_000)  # the fewest and the most digits of a Decimal
 MAX_EXACT_DIGITS = 2_000
 MAX_EXACT_ROUNDS = 1_000
 MAX_SUBJECT_BYTES = 32_000_000
+MAX_CASE_FEATURES = 1_000

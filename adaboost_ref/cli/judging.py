@@ -73,6 +73,7 @@ def add_suite_options(parser: ArgumentParser) -> None:
     _add_declarations(parser, criterion="any one of them")
     _add_supports(parser)
     add = parser.add_argument
+    add("--features", type=int, metavar="N", help="every row must have so many")
     add("--resamples", action="store_true", help="the learner is trained on a resample")
     add(
         "--timeout",

@@ -17,7 +17,7 @@ from adaboost_ref.cli.streams import data_path, print_data
 from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.mistake_lists import read_mistakes
 from adaboost_ref.files.text import naming, read_text
-from adaboost_ref.oracle.record import to_record
+from adaboost_ref.oracle.recording import to_record
 from adaboost_ref.reports.round_table import rounds_table
 from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.sentences import held_out, opening, tally

@@ -7,8 +7,8 @@ from typing import Literal
 
 from adaboost_ref.grading.roster import Work
 from adaboost_ref.grading.submission import Assignment, Submission, Unloadable
-from adaboost_ref.oracle.declared import EXTRAS, Declared
-from adaboost_ref.oracle.report import ORDINARY, STEPS, Finding, Report, Step
+from adaboost_ref.oracle.declared import Declared
+from adaboost_ref.oracle.report import EXTRAS, ORDINARY, STEPS, Finding, Report, Step
 from adaboost_ref.oracle.suite.runner import run_suite
 
 Mark = Literal["pass", "fail", "not checked", "waived"]

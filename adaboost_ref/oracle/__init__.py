@@ -4,20 +4,23 @@ Read it in this order. Each part imports only from the parts above it.
 
 | Part | Job |
 |---|---|
-| `declared.py` | What the caller says about the subject: a learning rate, a variant |
-| `record.py` | A run, read from JSON or written from a model of this package |
-| `reply.py`, `scikit_learn.py` | The type of a subject's reply; scikit-learn's runs |
 | `report.py` | The steps, the findings, and their text |
+| `precision.py` | Every tolerance |
+| `declared.py` | What the caller says about the subject: a learning rate, a variant |
+| `splits.py` | Every split of some data, and which are best |
+| `reply.py`, `record.py` | The type of a subject's reply; a run, as it is read |
+| `recording.py`, `scikit_learn.py` | The record of a fitted model |
 | `judging/` | Follows one run, and lists the numbers that the formulas do not allow |
 | `diagnosis/` | From those misses, over many runs, to the faulty steps and causes |
+| `subjects/` | Asks a function or a program, and gets a reply or trouble |
 | `suite/` | The cases; running a subject on them; a small witness for each finding |
 
-The oracle calls `formulas/` and `variants/`. It has its own search, and never uses
-`engine/`, so that a bug there cannot certify itself.
+The oracle has its own formulas and its own search. It never uses the engine, its
+variants or its learners, so that a bug there cannot certify itself.
 """
 
 from adaboost_ref.oracle.diagnosis import check
-from adaboost_ref.oracle.record import to_record
+from adaboost_ref.oracle.recording import to_record
 from adaboost_ref.oracle.reply import Reply, RoundReply
 from adaboost_ref.oracle.report import Cause, Finding, Report
 from adaboost_ref.oracle.scikit_learn import from_sklearn

@@ -4,20 +4,20 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Literal, TypedDict, TypeVar, get_args
 
-from adaboost_ref.inputs.settings import check_choice, check_positive
-from adaboost_ref.limits import MAX_LEARNING_RATE
-from adaboost_ref.variants.r2 import Loss
+from adaboost_ref.inputs.settings import check_choice, check_positive, check_whole
+from adaboost_ref.limits import MAX_CASE_FEATURES, MAX_LEARNING_RATE
+from adaboost_ref.oracle.precision import TOLERANCE
+from adaboost_ref.oracle.report import EDGES, EXTRAS, ORDINARY, Extra, Step
 
 Criterion = Literal["error", "gini", "entropy", "z"]
 Variant = Literal["discrete", "m1", "real", "gentle", "r2"]
-Extra = Literal["sample-weights", "classes", "labels", "unseen-rows", "refit"]
+Loss = Literal["linear", "square", "exponential"]
 Word = TypeVar("Word", bound=str)
 
 CRITERIA: Sequence[Criterion] = get_args(Criterion)
 STUMP_CRITERIA: Sequence[Criterion] = ("error", "gini", "entropy")
 VARIANTS: Sequence[Variant] = get_args(Variant)
 LOSSES: Sequence[Loss] = get_args(Loss)
-EXTRAS: Sequence[Extra] = get_args(Extra)
 
 
 def one_of(words: Sequence[Word], name: str, value: object) -> Word:
@@ -42,6 +42,11 @@ class Terms:
         for name, most in ("weight_floor", 1), ("trim", 1), ("clip", 0.5):
             if value := getattr(self, name):
                 check_positive(name, value, most)
+
+    @property
+    def has_leaves(self) -> bool:
+        """Whether each leaf has a value of its own, in place of one alpha a round."""
+        return self.variant in ("real", "gentle")
 
 
 TERMS = [term.name for term in fields(Terms)]
@@ -74,11 +79,12 @@ class Declared:
     trim: float | None = None
     clip: float | None = None
     loss: Loss | None = None
-    tolerance: float = 1e-6
+    tolerance: float = TOLERANCE
     criterion: Criterion | Literal["any"] | None = None
     resamples: bool = False
     known_failures: Mapping[str, str] | None = None
     supports: Collection[Extra] = ()
+    features: int | None = None
 
     def __post_init__(self) -> None:
         check_positive("tolerance", self.tolerance, 0.1)
@@ -87,6 +93,8 @@ class Declared:
         one_of([*CRITERIA, "any"], "criterion", self.criterion or "any")
         for extra in self.supports:
             one_of(EXTRAS, "each item of supports", extra)
+        if self.features is not None:
+            check_whole("features", self.features, 1, MAX_CASE_FEATURES)
         rate = 1 if self.learning_rate is None else self.learning_rate
         floor, trim, clip = self.weight_floor or 0, self.trim or 0, self.clip or 0
         Terms(learning_rate=rate, weight_floor=floor, trim=trim, clip=clip)
@@ -96,8 +104,18 @@ class Declared:
         given = {name: getattr(self, name) for name in TERMS}
         return {name: value for name, value in given.items() if value is not None}
 
+    @property
+    def has_any_learner(self) -> bool:
+        """If so, nothing is asked that only a best stump would give."""
+        return self.criterion == "any" or self.resamples
+
     def criteria(self, unless_declared: Sequence[Criterion]) -> Sequence[Criterion]:
         """One of these must hold throughout. If there are none, none is asked."""
         if self.criterion == "any" or self.resamples:
             return ()
         return [self.criterion] if self.criterion else unless_declared
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        """Those that the suite is asked to judge."""
+        return [*ORDINARY, *EDGES, *(step for step in EXTRAS if step in self.supports)]

@@ -1,4 +1,4 @@
-"""The record of a run: what it holds, how it is read, and how it is written.
+"""The record of a run: what it holds, and how it is read.
 
 A malformed record is bad input, never a verdict. But what a faulty run can compute,
 such as NaN or a vote of 0, is read, and left to be judged.
@@ -8,13 +8,13 @@ import math
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from adaboost_ref.files.fields import Fields, any_float
 from adaboost_ref.files.text import parse_json
-from adaboost_ref.inputs.features import Rows, as_list, checked_rows
+from adaboost_ref.inputs.features import as_list, checked_rows
 from adaboost_ref.inputs.labels import (
     Label,
     checked_labels,
@@ -22,26 +22,29 @@ from adaboost_ref.inputs.labels import (
     sorted_classes,
 )
 from adaboost_ref.inputs.weights import checked_weights
-from adaboost_ref.learners.protocol import class_codes
 from adaboost_ref.limits import MAX_ROUNDS
 from adaboost_ref.oracle.declared import LOSSES, TERMS, VARIANTS, Terms, one_of
-from adaboost_ref.oracle.reply import Reply, RoundReply, Written
+from adaboost_ref.oracle.reply import Reply, RoundReply
+from adaboost_ref.oracle.splits import Search
 from adaboost_ref.stumps import Row, Stump
-
-if TYPE_CHECKING:  # only `to_record` meets a model, and no verdict rests on it
-    from adaboost_ref.engine.loop import Round
-    from adaboost_ref.variants import AnyBooster
 
 FORMAT, VERSION = "adaboost_ref.record", 2
 NO_LABEL = -2  # the code of a vote or a prediction that is none of the labels
-GIVEN = ("X", "y", "n_rounds", "sample_weight", "unseen", *TERMS)  # not computed
+# What a run is given, as against what it computes.
+GIVEN = ("X", "y", "n_rounds", "sample_weight", "unseen", "opaque_learner", *TERMS)
 _FIELDS = ("format", "version", "id", *GIVEN, *Reply.__annotations__)
 _ROUND_FIELDS = tuple(RoundReply.__annotations__)
 _NOT_FINITE = re.compile(
     r'"(?:[^"\\]++|\\.)*+"|(-?\binf(?:inity)?\b)|-?\b(nan)\b', re.I
 )
+_SAMPLED_ROUNDS = 50
 
 Numbers = tuple[float, ...]  # one number for a row, or one for each class
+
+
+def class_codes(n_classes: int) -> Sequence[int]:
+    """Two classes are coded as -1 and +1, and more as 0, 1, 2 and so on."""
+    return (-1, +1) if n_classes == 2 else range(n_classes)
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,33 @@ class Record:
     unseen: Sequence[Row]
     unseen_predictions: Sequence[float]
     unread: Sequence[str]
+    opaque_learner: bool = False  # it does not simply split the weights it is given
     has_fine_gaps: bool = False  # the suite's word that a grid may miss the best split
 
     @property
     def codes(self) -> Sequence[int]:
         return class_codes(len(self.classes))
+
+    @property
+    def has_outputs(self) -> bool:
+        return bool(self.rounds and self.rounds[0].outputs)
+
+    @property
+    def is_two_class_vote(self) -> bool:
+        return len(self.classes) == 2 and not self.has_outputs
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.X, self.y, self.codes, self.sample_weight)
+
+    @cached_property
+    def sample(self) -> list[float]:
+        """Some finite alphas, or outputs where there are none, to tell their digits."""
+        numbers = {
+            each.outputs[0][0] if each.outputs and self.classes else each.alpha
+            for each in self.rounds[:_SAMPLED_ROUNDS]
+        }
+        return [number for number in numbers if number and math.isfinite(number)]
 
     def label_of(self, code: float) -> object:
         if code in self.codes:
@@ -111,22 +136,23 @@ def read_record(document: object, replaced: Mapping[str, object]) -> Record:
     has_outputs = any("outputs" in entry for entry in entries)
     alphas = {_number(entry, "alpha") for entry in entries if "alpha" in entry}
     is_regression = has_outputs and bool(alphas)
-    if terms.variant in ("real", "gentle") and alphas <= {1, terms.learning_rate}:
+    if terms.has_leaves and alphas <= {1, terms.learning_rate}:
         is_regression = False  # such an alpha says only that there is none
-    labels = [] if is_regression else checked_labels(fields["y"], n)
+    y = _flat(fields["y"], "y")
+    labels = [] if is_regression else checked_labels(y, n)
     classes = sorted_classes(labels) if labels else []
     code_of = dict(zip(classes, class_codes(len(classes)), strict=True))
     coded = [{} for _ in entries] if has_outputs else _read_votes(entries, code_of, n)
     unseen = checked_rows(fields["unseen"], len(X[0])) if "unseen" in fields else []
     widths = (1, 2) if len(classes) == 2 else (len(classes) or 1,)
-    weights = fields["sample_weight"] if "sample_weight" in fields else [1] * n
+    given = fields["sample_weight"] if "sample_weight" in fields else [1] * n
     asked = range(1, MAX_ROUNDS + 1)
     return Record(
         X,
         [code_of[label] for label in labels],
         classes,
-        checked_targets(fields["y"], n) if is_regression else [],
-        [float(w) for w in checked_weights(weights, n)],
+        checked_targets(y, n) if is_regression else [],
+        [float(w) for w in checked_weights(_flat(given, "sample_weight"), n)],
         terms,
         fields.whole("n_rounds", asked) if "n_rounds" in fields else None,
         [
@@ -147,6 +173,7 @@ def read_record(document: object, replaced: Mapping[str, object]) -> Record:
         unseen,
         _labels(fields, "unseen_predictions", len(unseen), code_of) if unseen else (),
         unread,
+        _flag(fields, "opaque_learner"),
     )
 
 
@@ -163,17 +190,42 @@ def _read_terms(fields: Fields) -> Terms:
     def given(name: str) -> object:
         return fields[name] if name in fields else getattr(Terms, name)
 
-    if given("class_balanced") not in (True, False):
-        fields.refuse("class_balanced", "true or false")
     return Terms(
         one_of(VARIANTS, "variant", given("variant")),
         any_float(given("learning_rate"), "learning_rate"),
         any_float(given("weight_floor"), "weight_floor"),
-        bool(given("class_balanced")),
+        _flag(fields, "class_balanced"),
         any_float(given("trim"), "trim"),
         any_float(given("clip"), "clip"),
         one_of(LOSSES, "loss", given("loss")),
     )
+
+
+def _flag(fields: Fields, name: str) -> bool:
+    if name in fields and fields[name] not in (True, False):
+        fields.refuse(name, "true or false")
+    return name in fields and bool(fields[name])
+
+
+def _bare(value: object) -> object:
+    """What a 1 x 1 matrix holds."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return _bare(value[0]) if isinstance(value, list) and len(value) == 1 else value
+
+
+def _flat(values: object, path: str) -> list[object]:
+    """An item for each row, from a list or from an n x 1 or 1 x n matrix."""
+    items = as_list(values, path)
+    if items and (isinstance(items[0], list) or hasattr(items[0], "tolist")):
+        items = list(map(_bare, items))
+    return items[0] if len(items) == 1 and isinstance(items[0], list) else items
+
+
+def _column(fields: Fields, name: str, n: int) -> list[object]:
+    path = fields.path(name)
+    if len(items := _flat(fields[name], path)) != n:
+        raise ValueError(f"{path} has {len(items)} items, not {n}")
+    return items
 
 
 def _float(value: object, path: str) -> float:
@@ -191,15 +243,15 @@ def _floats(values: Sequence[object], path: str) -> list[float]:
 
 
 def _number(fields: Fields, name: str) -> float:
-    return _float(fields[name], fields.path(name))
+    return _float(_bare(fields[name]), fields.path(name))
 
 
 def _numbers(fields: Fields, name: str, n: int) -> list[float]:
-    return _floats(fields.items(name, n), fields.path(name))
+    return _floats(_column(fields, name, n), fields.path(name))
 
 
 def _table(fields: Fields, name: str, n: int, widths: Sequence[int]) -> list[Numbers]:
-    items, path = fields.items(name, n), fields.path(name)
+    items, path = _column(fields, name, n), fields.path(name)
     if isinstance(items[0], str) or not isinstance(items[0], Iterable):
         table: list[Numbers] = list(zip(_floats(items, path)))
     else:
@@ -220,9 +272,12 @@ def _distinct(values: Sequence[object], path: str) -> set[object]:
 
 
 def _coding(code_of: Mapping[Label, int], seen: set[object]) -> Mapping[Label, int]:
-    """The labels of y, unless there are two and the values are -1 and +1 instead."""
-    are_signs = len(code_of) == 2 and (seen & {-1, 1}) - code_of.keys()
-    return {-1: -1, 1: 1} if are_signs else code_of
+    """The labels of y; or, for two classes, False and True or -1 and +1."""
+    if len(code_of) != 2 or seen <= code_of.keys():
+        return code_of
+    if all(isinstance(value, bool) for value in seen):
+        return {False: -1, True: +1}
+    return {-1: -1, 1: +1} if (seen & {-1, 1}) - code_of.keys() else code_of
 
 
 def _not_a_label(value: object, path: str, labels: Iterable[Label]) -> ValueError:
@@ -237,9 +292,9 @@ def _read_votes(
     written: list[dict[str, list[object]]] = []
     first_seen: dict[object, str] = {}
     for entry in entries:
-        named = {"votes": entry.items("votes", n)} if "votes" in entry else {}
+        named = {"votes": _column(entry, "votes", n)} if "votes" in entry else {}
         if "stump" in entry:
-            named["stump"] = [entry.child("stump")[side] for side in ("left", "right")]
+            named["stump"] = [_bare(entry.child("stump")[s]) for s in ("left", "right")]
         if not named:
             path = entry.path
             raise ValueError(f"{path('votes')} or {path('stump')} is needed")
@@ -272,7 +327,7 @@ def _labels(
 ) -> Sequence[float]:
     if not code_of:
         return _numbers(fields, name, n)
-    given = fields.items(name, n)
+    given = _column(fields, name, n)
     seen = _distinct(given, name)
     coding = _coding(code_of, seen)
     for value in seen - coding.keys():
@@ -280,52 +335,3 @@ def _labels(
             raise _not_a_label(value, name, code_of)
     zero = 0 if len(code_of) == 2 else NO_LABEL
     return [coding.get(p, zero if p == 0 else NO_LABEL) for p in given]
-
-
-def to_record(
-    model: "AnyBooster", X: Rows, y: object, sample_weight: object = None
-) -> Written:
-    """The record of `model`, which was fitted on these arguments."""
-    model.check_fitted()
-    rows = [list(x) for x in model.coding_.encode(X)]
-    labels, predictions = checked_labels(y, len(rows)), model.predict(X)
-    kept: Sequence[int] = range(len(rows))
-    if model.name in ("real", "gentle") and hasattr(model, "classes_"):
-        # A class whose rows all weigh nothing has no output, so those rows stay out.
-        kept = [i for i in kept if labels[i] in model.classes_]
-    rows = [rows[i] for i in kept]
-    terms = {"variant": model.name, "learning_rate": float(model.learning_rate)}
-    terms |= {k: v for k, v in model.settings_.items() if k in ("clip", "loss")}
-    is_discrete = terms["variant"] == "discrete"  # which version 1 could already hold
-    record: dict[str, object] = {
-        "format": FORMAT,
-        "version": 1 if is_discrete else VERSION,
-        "X": rows,
-        "y": [labels[i] for i in kept],
-        **({"learning_rate": terms["learning_rate"]} if is_discrete else terms),
-        "rounds": [_written(model, round_, rows) for round_ in model.rounds_],
-        "predictions": [predictions[i] for i in kept],
-    }
-    if sample_weight is not None:
-        weights = checked_weights(sample_weight, len(labels))
-        record["sample_weight"] = [float(weights[i]) for i in kept]
-    return Written(record)
-
-
-def _written(
-    model: "AnyBooster", round_: "Round", rows: Sequence[Row]
-) -> dict[str, object]:
-    h, alpha, variant = round_.classifier, float(round_.alpha), model.name
-    entry: dict[str, object] = {"error": float(round_.error)}
-    if variant not in ("real", "gentle"):
-        entry = {"alpha": alpha if math.isfinite(alpha) else str(alpha), **entry}
-    if math.isfinite(z := float(round_.normalizer)):
-        entry["normalizer"] = z
-    if variant not in ("discrete", "m1") or not hasattr(model, "classes_"):
-        return entry | {"outputs": list(map(h, rows))}
-    codes = class_codes(len(model.classes_))
-    label_of: dict[object, Label] = dict(zip(codes, model.classes_, strict=True))
-    if isinstance(h, Stump):
-        sides = {"left": label_of[h.left], "right": label_of[h.right]}
-        return entry | {"stump": asdict(h) | sides}
-    return entry | {"votes": [label_of[h(x)] for x in rows]}

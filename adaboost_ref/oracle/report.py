@@ -6,21 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal, get_args
 
-from adaboost_ref.oracle.declared import EXTRAS, Extra
-
 Ordinary = Literal["search", "error", "alpha", "update", "vote", "stop"]
 Edge = Literal["zero-error", "constant-features", "long-run"]
+Extra = Literal["sample-weights", "classes", "labels", "unseen-rows", "refit"]
 Step = Ordinary | Edge | Extra
 Outcome = Literal["pass", "fail", "not checked"]
 # What was seen to be wrong: a field of the record, or the way of giving no answer.
 Kind = Literal[
     "stump", "choice", "weights", "error", "alpha", "outputs", "normalizer",
     "prediction", "scores", "rounds",
-    "crash", "refusal", "hang", "flood", "output", "no-reply",
+    "crash", "refusal", "hang", "output",
 ]  # fmt: skip
 
 ORDINARY: Sequence[Step] = get_args(Ordinary)
 EDGES: Sequence[Step] = get_args(Edge)
+EXTRAS: Sequence[Extra] = get_args(Extra)
 STEPS: Sequence[Step] = (*ORDINARY, *EDGES, *EXTRAS)
 
 
@@ -31,6 +31,28 @@ class Cause:
     description: str
     remedy: str
     guess: bool = False  # it agrees with the numbers, but does not reproduce them
+
+
+@dataclass(frozen=True)
+class Miss:
+    """Something that was seen to be wrong, before any step is charged with it."""
+
+    kind: Kind
+    message: str
+    round: int | None = None
+    equation: str | None = None
+    expected: object = None
+    got: object = None
+    output: str | None = None
+    formula: Step | None = None  # the one that fails on the subject's own inputs
+    row: int = 0  # of a wrong weight or leaf
+
+    def charged_to(
+        self, step: Step, causes: Sequence[Cause] = (), or_steps: Sequence[Step] = ()
+    ) -> "Finding":
+        seen = self.kind, self.message, self.round, self.equation
+        numbers = self.expected, self.got
+        return Finding(step, *seen, *numbers, [*causes], or_steps, output=self.output)
 
 
 @dataclass(frozen=True)
@@ -68,6 +90,7 @@ class Report:
     conventions: Sequence[str] = ()
     notes: Sequence[str] = ()
     idle_waivers: Sequence[str] = ()  # known failures that were not met
+    supports: Sequence[Step] = ()  # the further steps that were asked for
 
     @property
     def verdict(self) -> Literal["pass", "fail"]:
@@ -94,7 +117,7 @@ class Report:
         """The text, so that a notebook shows it too."""
         lines, waived = [self.verdict.upper()], [each.step for each in self.waived]
         for step, outcome in self.steps.items():
-            if step not in EXTRAS or outcome != "not checked":
+            if step not in EXTRAS or step in self.supports or outcome != "not checked":
                 lines.append(f"  {step:<19}{outcome}{' (known)' * (step in waived)}")
         for finding in self.findings:
             lines += ["", *_describe(finding)]

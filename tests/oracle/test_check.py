@@ -268,7 +268,7 @@ def test_notes():
         ({"rounds": [{"alpha": "big", "votes": [1] * 10}]}, "rounds[0].alpha must be"),
         ({"rounds": [{"alpha": 1, "votes": [1]}]}, "rounds[0].votes has 1 items"),
         ({"rounds": [{"alpha": 1, "votes": [7] * 10}]}, "rounds[0].votes holds 7"),
-        ({"rounds": [{"alpha": 1, "votes": [[1]] * 10}]}, "must hold labels"),
+        ({"rounds": [{"alpha": 1, "votes": [[1, 1]] * 10}]}, "must hold labels"),
         ({"rounds": [{"alpha": 1, "stump": {}}]}, "rounds[0].stump.left is missing"),
         ({"rounds": [{"eror": 0.1}]}, "rounds[0].eror is no field; is it error?"),
         ({"prediction": [1] * 10}, "is it predictions?"),

@@ -7,7 +7,7 @@ import pytest
 
 from adaboost_ref import AdaBoost
 from adaboost_ref.oracle import ConformanceError, assert_conforms, to_record
-from adaboost_ref.oracle.diagnosis.summary import CAUSE_NAMES
+from adaboost_ref.oracle.diagnosis.faults import CAUSE_NAMES
 from adaboost_ref.oracle.suite.cases import cases_for, ordinary_cases
 from tests.oracle import subjects
 from tests.oracle.subjects import FAULTY, LEGITIMATE, UNLISTED, Plain

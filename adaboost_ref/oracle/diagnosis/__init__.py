@@ -2,23 +2,20 @@
 
 | Module | Job |
 |---|---|
-| `causes` | The name, description and remedy of each cause |
-| `clues` | What a wrong number says about those that were not recorded |
-| `faults` | Known faults, each a small change to the replay |
-| `arithmetic`, `classifiers` | Which causes reproduce a subject's numbers |
-| `failure`, `charges` | A faulty step; which step each miss is charged to |
-| `steps` | The scorecard: what passes, what fails and what is hidden |
+| `faults` | The table: each cause's name, step, words, remedy and formula |
+| `searches`, `signs` | The formulas that are too long for a row |
+| `explaining` | Which rows reproduce a subject's numbers |
+| `failure` | A faulty step, and the table of what hides what |
+| `blame` | Which step a wrong number is charged to |
+| `scorecard` | What passes, what fails and what is hidden |
 | `summary` | The scorecard as a report, with known failures waived |
 """
 
-from collections.abc import Sequence
 from typing import Unpack
 
-from adaboost_ref.oracle.declared import Criterion, Declarations, Declared
-from adaboost_ref.oracle.diagnosis.steps import Scorecard
+from adaboost_ref.oracle.declared import Declarations, Declared
+from adaboost_ref.oracle.diagnosis.scorecard import Standard, score
 from adaboost_ref.oracle.diagnosis.summary import check_waivers, summarise, with_waivers
-from adaboost_ref.oracle.judging.conventions import Scale
-from adaboost_ref.oracle.judging.runs import fitting_runs, nearest_runs
 from adaboost_ref.oracle.record import Record, read_record
 from adaboost_ref.oracle.report import Finding, Report, unchecked
 
@@ -29,32 +26,15 @@ def check(record: object, **declarations: Unpack[Declarations]) -> Report:
 
 
 def check_record(document: object, declared: Declared) -> Report:
-    known = declared.known_failures or {}
-    check_waivers(known)
-    record = read_record(document, declared.terms())
+    check_waivers(declared.known_failures or {})
+    return report_on(read_record(document, declared.terms()), declared)
+
+
+def report_on(record: Record, declared: Declared) -> Report:
     if not record.rounds:
         finding = Finding("stop", "rounds", "there are no rounds to judge")
         return Report(unchecked() | {"stop": "fail"}, [finding])
-    card = score([record], declared, declared.criteria(()))
-    findings = [found for f in card.failures if (found := f.finding(card.runs[0]))]
-    return with_waivers(
-        summarise(card.steps, findings, card.runs, card.criteria), known, {}
-    )
-
-
-def score(
-    records: Sequence[Record],
-    declared: Declared,
-    criteria: Sequence[Criterion],
-    scale: Scale | None = None,
-) -> Scorecard:
-    """Two readings of a stump can both fit the alphas, and only one of them be best."""
-    cards = []
-    for runs in fitting_runs(records, declared.tolerance, scale):
-        cards.append(Scorecard(runs, criteria, declared.resamples))
-        if not cards[-1].failures:
-            break
-    if not cards:
-        runs = nearest_runs(records, declared.tolerance, scale)
-        return Scorecard(runs, criteria, declared.resamples)
-    return min(cards, key=lambda card: len(card.failures))
+    card = score([record], Standard(declared, declared.criteria(())))
+    findings = [found for f in card.failures if (found := f.finding(f.runs[0]))]
+    report = summarise(card.steps, findings, card.runs, card.criteria)
+    return with_waivers(report, declared.known_failures or {}, {})

@@ -1,64 +1,114 @@
-"""A faulty step, and what its symptom in one run says."""
+"""A faulty step, which faults could have brought it on, and how it is put in words."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from adaboost_ref.oracle.diagnosis.clues import clue
-from adaboost_ref.oracle.judging.runs import Run
-from adaboost_ref.oracle.report import Cause, Finding, Step
+from adaboost_ref.oracle.judging.choices import beside_a_better_one, is_a_stump, is_best
+from adaboost_ref.oracle.judging.replay import Run, shares
+from adaboost_ref.oracle.judging.rulebook import Round, alpha_from
+from adaboost_ref.oracle.report import Cause, Finding, Miss, Step
 
-Probe = Callable[[Run], Finding | None]
+Probe = Callable[[Run], Miss | None]
+Symptom = Literal[
+    "numbers", "choice", "vote", "unseen", "too many rounds", "too few rounds",
+    "no numbers after e = 0", "refusal", "crash",
+]  # fmt: skip
+
+LOOP: Sequence[Step] = ("search", "error", "alpha", "update", "refit")
+
+# The one table of what hides what. A symptom is no evidence against its own step once
+# one of these has failed, since that fault could have brought it on.
+HIDDEN_BY: Mapping[Symptom, Sequence[Step]] = {
+    "numbers": LOOP,
+    "choice": (
+        "search",
+        "error",
+        "refit",
+    ),  # a search scores its stumps by their errors
+    "vote": ("vote",),
+    "unseen": ("vote", "search"),
+    "too many rounds": ("stop", "refit"),
+    "too few rounds": ("stop", *LOOP),
+    "no numbers after e = 0": ("zero-error", "search", "error"),
+    "refusal": ("stop", "search", "error"),
+    "crash": LOOP,
+}
+_PLAIN_GAINS = 1e-6, 1e6  # beyond these, a gain says nothing to a reader
+_SAME_GAIN = 1e-3
+
+
+def is_hidden(symptom: Symptom, failed: Collection[Step]) -> bool:
+    return any(step in failed for step in HIDDEN_BY[symptom])
 
 
 @dataclass(frozen=True)
 class Failure:
-    """A faulty step. Its probe finds the symptom in a run, if that run shows it."""
+    """Its probe finds the symptom in each of the runs that shows it."""
 
     step: Step
+    symptom: Symptom
     probe: Probe
+    runs: Sequence[Run]
     causes: Sequence[Cause] = ()
     or_steps: Sequence[Step] = ()
 
     def finding(self, run: Run) -> Finding | None:
-        if (seen := self.probe(run)) is None:
+        if (miss := self.probe(run)) is None:
             return None
-        message = seen.message
-        if run.misses and seen == run.misses[0]:
-            message = _in_other_words(self.step, run) or message
-        return replace(
-            seen,
-            step=self.step,
-            message=message,
-            causes=list(self.causes),
-            or_steps=self.or_steps,
-        )
+        if run.first_missed and miss is run.misses[0] and not run.record.has_outputs:
+            words = _in_other_words(self.step, miss, run.first_missed, run.last_held)
+            miss = replace(miss, message=words or miss.message)
+        return miss.charged_to(self.step, self.causes, self.or_steps)
 
 
-def _in_other_words(step: Step, run: Run) -> str | None:
+def _in_other_words(
+    step: Step, miss: Miss, r: Round, before: Round | None
+) -> str | None:
     """What the subject's numbers say that it computed."""
-    found, miss = clue(run), run.misses[0]
-    if found is None or miss.kind not in ("alpha", "error", "weights"):
+    if miss.kind not in ("alpha", "error", "weights") or not r.seen:
         return None
-    if step == "update" and (m := miss.round or 1) > 1:
-        if not 0 < found.gain < math.inf:
-            return f"{miss.message}, and no gain of the wrong rows explains it"
-        if not math.isclose(found.gain, found.right_gain, rel_tol=1e-3):
-            return (
-                f"after round {m - 1} the wrong rows gained {found.gain:.4g} times on "
-                f"the right ones; it should be {found.right_gain:.4g}"
-            )
-    elif miss.kind == "alpha" and step != "alpha" and 0 < found.their_error < 1:
+    if step == "update" and before:
+        gain = _gain(r, before)
+        right = math.exp(min(2 * before.used_alpha, math.log(_PLAIN_GAINS[1])))
+        after = f"after round {before.number}"
+        if not _PLAIN_GAINS[0] < gain < _PLAIN_GAINS[1]:
+            return f"{miss.message}: it does not follow from the weights {after}"
+        if math.isclose(gain, right, rel_tol=_SAME_GAIN):
+            return None
         return (
-            f"alpha is that of an error of {found.their_error:.6g}, but the rows that "
-            f"the classifier gets wrong weigh {found.error:.6g}"
+            f"{after} the wrong rows gained {gain:.4g} times on the right ones; it "
+            f"should be {right:.4g}"
         )
-    return None
+    words = miss.message
+    if miss.kind == "alpha" and step != "alpha" and 0 < (e := _their_error(r)) < 1:
+        words = (
+            f"alpha is that of an error of {e:.6g}, but the rows that the classifier "
+            f"gets wrong weigh {r.true_error:.6g}"
+        )
+    if step == "search" and is_a_stump(r) and not is_best(r, ["error"]):
+        words += f": {beside_a_better_one(r)}"
+    return words
 
 
-def first_miss(run: Run) -> Finding | None:
-    return run.misses[0] if run.misses else None
+def _their_error(r: Round) -> float:
+    if r.recorded.error is not None:
+        return r.recorded.error
+    alpha = r.recorded.alpha / r.carried.factor - alpha_from(r, 1, 1)
+    return (1 - math.tanh(alpha / r.rules.learning_rate)) / 2
 
 
-def miss_in(step: Step, run: Run) -> Finding | None:
-    return next((miss for miss in run.misses if miss.step == step), None)
+def _gain(r: Round, before: Round) -> float:
+    """Of the wrong rows on the right ones, in the update before this round."""
+    counted, share = r.losses, _their_error(r)
+    if r.recorded.weights is not None:
+        rows = zip(shares(r.recorded.weights), before.losses, strict=True)
+        counted, share = before.losses, sum(w for w, was_wrong in rows if was_wrong)
+    # The counted rows came to hold `share` of the weight. Solve for the gain g:
+    # share = (g both + now_only) / (g e + 1 - e)
+    e, pairs = before.true_error, list(zip(before.losses, counted, strict=True))
+    both = before.weight_of(was and now for was, now in pairs)
+    now_only = before.weight_of(now and not was for was, now in pairs)
+    divisor = share * e - both
+    return (now_only - share * (1 - e)) / divisor if divisor else math.nan

@@ -1,386 +1,766 @@
-"""Faults that real implementations have, each as a small change to the replay.
+"""Every cause that the oracle can name, one to a row.
 
-A fault may depend on a constant c. It is tried with each of its `constants`, and with
-the one that is `fitted` from the subject's numbers.
+A row has a name, the step in which it shows, a description and a remedy. Then it says
+how it is known: mostly by the rules that it swaps in, under which the replay must
+reproduce the subject's numbers. In its words, {c} stands for its constant, and {alpha},
+{update} and {vote} for the variant's own equations.
 """
 
-import math
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from operator import mul
+from statistics import fmean
+from sys import float_info
 
-from adaboost_ref.formulas import next_weights, weighted_error
-from adaboost_ref.oracle.diagnosis import causes
-from adaboost_ref.oracle.diagnosis.clues import Clue
-from adaboost_ref.oracle.judging.conventions import Convention
-from adaboost_ref.oracle.judging.replay import Replay, rescaled
-from adaboost_ref.oracle.record import Record, RecordedRound
-from adaboost_ref.oracle.report import Cause
+from adaboost_ref.oracle.declared import LOSSES, VARIANTS
+from adaboost_ref.oracle.diagnosis import searches, signs
+from adaboost_ref.oracle.diagnosis.searches import (
+    Picks,
+    beside_a_best,
+    best_by,
+    blind_to,
+    is_first_gap,
+    is_last_feature,
+    is_last_gap,
+    scoring,
+)
+from adaboost_ref.oracle.judging.equations import equations
+from adaboost_ref.oracle.judging.replay import Run
+from adaboost_ref.oracle.judging.rulebook import (
+    Rules,
+    alpha_from,
+    half_ln,
+    ln,
+    log_of_sum,
+    misses_of,
+    right_alpha,
+    right_leaf,
+)
+from adaboost_ref.oracle.report import Cause, Step
 
-FAULTS: list[type["Fault"]] = []
-# An update that leaves one group alone is the two-sided one times exp(alpha) to this.
-BOTH_GROUPS, WRONG_ROWS_ONLY, RIGHT_ROWS_ONLY = 0, +1, -1
-
-
-def half_ln(numerator: float, denominator: float) -> float:
-    """As C and NumPy compute it, with no exception."""
-    if not numerator or not denominator:
-        return math.inf if numerator else -math.inf
-    return math.log(ratio) / 2 if (ratio := numerator / denominator) > 0 else math.nan
-
-
-class Fault(Replay[float]):
-    cause: ClassVar[Cause]
-    constants: ClassVar[Sequence[float]] = (0,)
-
-    def __init_subclass__(cls) -> None:
-        FAULTS.append(cls)
-
-    def __init__(self, record: Record, convention: Convention, c: float) -> None:
-        self.c = c
-        super().__init__(record, convention, 1.0)
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        """The constant that would explain one miss; NaN if the fault has none."""
-        return math.nan
-
-    def named(self) -> Cause:
-        return causes.with_constant(self.cause, f"{self.c:.4g}")
-
-    def half_ln_ratio(self, e: float) -> float:
-        return half_ln(1 - e, e)
-
-    def alpha(self, e: float) -> float:
-        k = self.n_classes if self.record.terms.variant == "discrete" else 2
-        return self.rate * (self.half_ln_ratio(e) + half_ln(k - 1, 1))
-
-    def guard(self) -> None:
-        """A faulty run is followed wherever floats take it."""
-
-    def margins(self) -> list[int]:
-        return [
-            1 if h == y else -1 for h, y in zip(self.votes, self.record.y, strict=True)
-        ]
-
-    def reweigh(
-        self, a: float, margins: Sequence[float], z: float | None = None
-    ) -> float:
-        """The update for any y h(x), dividing by z if that is given."""
-        raised = next_weights(self.weights, a, [1] * len(margins), margins, 1.0)
-        self.weights = [w / z for w in raised] if z else rescaled(raised)
-        return sum(raised)
-
-    def update(self, a: float, e: float) -> float:
-        return self.reweigh(a, self.margins())
+FITTED = ()  # in place of constants: one is worked out from the subject's numbers
 
 
-class NoUpdate(Fault):
-    cause = causes.NO_UPDATE
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    step: Step
+    description: str
+    remedy: str
+    swaps: Sequence[Rules] = ()  # each is one way to have the fault
+    constants: Sequence[object] = (0,)
+    _: KW_ONLY
+    sets: str = "c"  # the field of the rules that takes the constant
+    fits: Callable[[Run], bool] = lambda run: True  # must hold of each run as well
+    picks: Picks | None = None  # whether such a search could pick a round's classifier
+    usual: Step | None = None  # the step whose cases are made to show it, if another
+    guess: bool = False
+    is_final: bool = False  # once it is named, no later row is tried
+    needs_several: bool = False  # it would fit one run by luck
 
-    def update(self, a: float, e: float) -> float:
-        return super().update(0, e)
-
-
-class ScaledStep(Fault):
-    cause, constants = causes.SCALED_STEP, (-1, 1 / 2, 2)
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return half_ln(clue.gain, 1) / half_ln(clue.right_gain, 1)
-
-    def named(self) -> Cause:
-        names = {-1.0: causes.REVERSED_UPDATE, 0.0: causes.NO_UPDATE}
-        names |= {1 / 2: causes.HALF_STEP, 2.0: causes.DOUBLE_STEP}
-        return names.get(round(self.c, 4)) or super().named()
-
-    def update(self, a: float, e: float) -> float:
-        return super().update(self.c * a, e)
-
-
-class ConstantFactor(Fault):
-    cause, constants = causes.CONSTANT_FACTOR, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return clue.gain if abs(clue.gain - 1) > 1e-3 else math.nan
-
-    def update(self, a: float, e: float) -> float:
-        return super().update(math.log(self.c) / 2, e)
+    def cause(self, run: Run | None = None, c: object = None) -> Cause:
+        """In the words of this run's variant."""
+        words = {"c": f"{c:.4g}" if isinstance(c, float) else str(c)}
+        words["option"] = f"--{self.sets.replace('_', '-')}" + f" {c}" * (c is not True)
+        words["keyword"] = f"{self.sets}={c!r}"
+        words |= equations(run.record, run.rules)._asdict() if run else {}
+        texts = self.description.format(**words), self.remedy.format(**words)
+        return Cause(self.name, self.usual or self.step, *texts, self.guess)
 
 
-class AlphaTwice(Fault):
-    cause, constants = causes.ALPHA_TWICE, (1, 2)  # alpha as 1/2 ln, or as ln
-
-    def update(self, a: float, e: float) -> float:
-        return super().update(self.c * a * a, e)
-
-
-class ReweightedByEnsemble(Fault):
-    cause, constants = causes.ENSEMBLE_UPDATE, (-1, 0, +1)  # the sign of a zero vote
-    sums: Sequence[float] = ()
-
-    def update(self, a: float, e: float) -> float:
-        before = self.sums or [0.0] * len(self.votes)
-        self.sums = [f + a * h for f, h in zip(before, self.votes, strict=True)]
-        signs = [math.copysign(1, f) if f else self.c for f in self.sums]
-        return self.reweigh(
-            a, [y * g for y, g in zip(self.record.y, signs, strict=True)]
-        )
-
-
-class WithoutLabel(Fault):
-    cause = causes.WITHOUT_LABEL
-
-    def update(self, a: float, e: float) -> float:
-        return self.reweigh(a, self.votes)
-
-
-class WithoutVote(Fault):
-    cause = causes.WITHOUT_VOTE
-
-    def update(self, a: float, e: float) -> float:
-        return self.reweigh(a, self.record.y)
-
-
-class UnnormalisedError(Fault):
-    cause = causes.UNNORMALISED_ERROR
-    constants = (BOTH_GROUPS, WRONG_ROWS_ONLY, RIGHT_ROWS_ONLY)
-
-    def update(self, a: float, e: float) -> float:
-        return self.reweigh(a, [margin - self.c for margin in self.margins()], z=1)
-
-
-class StaleNormalizer(Fault):
-    cause, constants = causes.STALE_NORMALIZER, UnnormalisedError.constants
-
-    def update(self, a: float, e: float) -> float:
-        margins = [margin - self.c for margin in self.margins()]
-        return self.reweigh(a, margins, z=sum(self.weights))
-
-
-class VanishedWeights(Fault):
-    cause = causes.VANISHED_WEIGHTS
-    constants = (
-        0,
-        1e-45,
-        1e-38,
-        1e-30,
-        1e-20,
-        1e-16,
-        2**-52,
-        1e-15,
-        1e-12,
-        1e-10,
-        1e-8,
+def _undeclared(sets: str, step: Step, what: str, values: Sequence[object]) -> Fault:
+    """Not a fault, perhaps: the numbers fit a setting that was not declared."""
+    name = f"undeclared-{sets.replace('_', '-')}"
+    remedy = "if that is meant, declare it: {option}, or {keyword} in Python"
+    return Fault(
+        name, step, f"the numbers fit {what}", remedy, [Rules()], values, sets=sets
     )
 
-    def update(self, a: float, e: float) -> float:
-        z = super().update(a, e)
-        self.weights = [w if w > self.c else 0.0 for w in self.weights]
-        return z
 
-
-class UnweightedError(Fault):
-    cause = causes.UNWEIGHTED_ERROR
-
-    def error(self) -> float:
-        n = len(self.votes)
-        return weighted_error([1 / n] * n, self.record.y, self.votes)
-
-
-class ErrorOverN(Fault):
-    cause = causes.ERROR_OVER_N
-
-    def error(self) -> float:
-        return super().error() / len(self.votes)
-
-
-class StartAtOne(Fault):
-    cause = causes.START_AT_ONE
-
-    def adopt(self, weights: Sequence[float]) -> None:
-        self.weights = list(weights)
-
-
-class ScaledAlpha(Fault):
-    """Any other factor is a learning rate, or the logarithm to some other base."""
-
-    cause, constants = causes.NEGATED_ALPHA, (-1, 1 / math.log(10), 1 / math.log(2))
-
-    def named(self) -> Cause:
-        if self.c < 0:
-            return self.cause
-        return causes.BASE_TEN if self.c < 1 else causes.BASE_TWO
-
-    def alpha(self, e: float) -> float:
-        # A positive alpha at e > 1/2 comes from a stump that is stored reversed.
-        is_turned = self.c < 0 and e > 1 / 2 and not self.record.rounds[0].alpha < 0
-        return math.nan if is_turned else self.c * super().alpha(e)
-
-
-class WrongRatio(Fault):
-    cause = causes.WRONG_RATIO
-
-    def half_ln_ratio(self, e: float) -> float:
-        return half_ln(1 + e, 1 - e)
-
-
-class ConstantNumerator(Fault):
-    cause, constants = causes.CONSTANT_NUMERATOR, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return clue.ratio * clue.error
-
-    def half_ln_ratio(self, e: float) -> float:
-        return half_ln(self.c, e)
-
-
-class ClampedError(Fault):
-    cause, constants = causes.CLAMPED_ERROR, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return 1 / (1 + clue.ratio) if clue.alpha > 0 else math.nan
-
-    def least(self) -> float:
-        return self.c
-
-    def error(self) -> float:
-        """The recorded error may be the clamped one."""
-        e = super().error()
-        was_recorded = any(r.error == self.least() for r in self.record.rounds[:99])
-        return max(e, self.least()) if was_recorded else e
-
-    def half_ln_ratio(self, e: float) -> float:
-        return super().half_ln_ratio(max(e, self.least()))
-
-
-class ClampedToRows(ClampedError):
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return clue.n_rows / (1 + clue.ratio)
-
-    def named(self) -> Cause:
-        return causes.with_constant(self.cause, f"{self.c:.4g} / n")
-
-    def least(self) -> float:
-        return self.c / len(self.record.X)
-
-
-class ClampedDivisor(Fault):
-    cause, constants = causes.CLAMPED_ERROR, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return (1 - clue.error) / clue.ratio
-
-    def half_ln_ratio(self, e: float) -> float:
-        return half_ln(1 - e, max(e, self.c))
-
-
-class EpsilonInDivisor(Fault):
-    cause, constants = causes.LARGE_EPSILON, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return (1 - clue.error) / clue.ratio - clue.error
-
-    def half_ln_ratio(self, e: float) -> float:
-        return half_ln(1 - e, e + self.c)
-
-
-class EpsilonInError(Fault):
-    cause, constants = causes.LARGE_EPSILON, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return 1 / (1 + clue.ratio) - clue.error
-
-    def half_ln_ratio(self, e: float) -> float:
-        return half_ln(1 - e - self.c, e + self.c)
-
-
-class EpsilonInBoth(Fault):
-    cause, constants = causes.LARGE_EPSILON, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return (1 - clue.error - clue.ratio * clue.error) / (clue.ratio - 1)
-
-    def half_ln_ratio(self, e: float) -> float:
-        return half_ln(1 - e + self.c, e + self.c)
-
-
-class Smoothed(Fault):
-    cause, constants = causes.SMOOTHED_ALPHA, ()
-
-    @staticmethod
-    def fitted(clue: Clue) -> float:
-        return clue.n_rows * EpsilonInBoth.fitted(clue)
-
-    def named(self) -> Cause:
-        return causes.with_constant(self.cause, f"{self.c:.4g} / n")
-
-    def half_ln_ratio(self, e: float) -> float:
-        share = self.c / len(self.record.X)
-        return half_ln(1 - e + share, e + share)
-
-
-class SampleWeightsIgnored(Fault):
-    cause = causes.SAMPLE_WEIGHTS_IGNORED
-
-    def first_weights(self) -> Sequence[float]:
-        return [1.0] * len(self.record.X)
-
-
-class TwoClassAlpha(Fault):
-    cause = causes.TWO_CLASS_ALPHA
-
-    def alpha(self, e: float) -> float:
-        return self.rate * half_ln(1 - e, e)
-
-
-class LnK(Fault):
-    cause = causes.LN_K
-
-    def alpha(self, e: float) -> float:
-        return self.rate * half_ln(self.n_classes * (1 - e), e)
-
-
-class RateOnOneTerm(Fault):
-    cause = causes.RATE_ON_ONE_TERM
-
-    def alpha(self, e: float) -> float:
-        return self.rate * half_ln(1 - e, e) + half_ln(self.n_classes - 1, 1)
-
-
-class ZeroOneLabels(Fault):
-    """The error is right, but a row labelled 0 is never reweighted."""
-
-    cause, constants = causes.ZERO_ONE_LABELS, (-1, 0)  # the vote for the label 0
-
-    def begin(self, recorded: RecordedRound) -> None:
-        if list(self.record.classes) != [0, 1]:
-            raise ValueError("these labels are not 0 and 1")
-        super().begin(recorded)
-
-    def update(self, a: float, e: float) -> float:
-        rows = zip(self.record.y, self.votes, strict=True)
-        return self.reweigh(a, [max(y, 0) * max(h, self.c) for y, h in rows])
-
-
-class ZeroIsNeverRight(ZeroOneLabels):
-    """The error counts h != y, with h as -1 or +1."""
-
-    def error(self) -> float:
-        y = [max(label, 0) for label in self.record.y]
-        return weighted_error(self.weights, y, self.votes)
-
-
-class ZeroIsNeverWrong(ZeroOneLabels):
-    """The error counts y h < 0."""
-
-    def error(self) -> float:
-        rows = zip(self.weights, self.record.y, self.votes, strict=True)
-        return sum(w for w, y, h in rows if y > h)
+def _times(factor: float) -> Sequence[Rules]:
+    return [
+        Rules(alpha=lambda r, e: factor * right_alpha(r, e)),
+        Rules(leaf=lambda r, side: signs.times(factor, right_leaf(r, side))),
+    ]
+
+
+def _never_tries(what: str, picks: Picks) -> Fault:
+    return Fault(
+        "missed-split",
+        "search",
+        f"the search never tries {what}",
+        _EVERY_GAP,
+        picks=picks,
+    )
+
+
+_ALPHA, _UPDATE, _VOTE = (
+    "use {alpha}",
+    "use {update}",
+    "use {vote}, over all the rounds",
+)
+_RESCALE = "divide the weights by their sum after each update"
+_NATURAL = "use the natural logarithm"
+_EVERY_GAP = "try every gap between distinct values of every feature, with both labels"
+_SCALED_STEP = [Rules(step=lambda r: r.c * r.used_alpha)]
+_SHIFTS = (0, +1, -1)  # both groups are reweighted; only the wrong rows; only the right
+
+ZERO_ONE_LABELS = Fault(
+    "labels-0-1",
+    "update",
+    "labels 0 and 1 are used as if they were -1 and +1",
+    "map the labels to -1 and +1 before fitting, and back when predicting",
+    usual="labels",
+)
+_INEQUALITY = Fault(
+    "inequality-mismatch",
+    "search",
+    "a stump is scored with one inequality and applied with another",
+    "score and apply stumps with one function; the opposite of x < t is x >= t",
+)
+_ONE_POLARITY = Fault(
+    "one-polarity",
+    "search",
+    "only stumps that vote +1 on one side are tried",
+    "try each threshold with both ways of labelling its sides",
+)
+_UNWEIGHTED_SIDES = Fault(
+    "unweighted-sides",
+    "search",
+    "the two sides of a split do not count by their weights when it is scored",
+    "multiply each side's impurity by the sum of that side's weights",
+)
+UNWEIGHTED_SEARCH = Fault(
+    "unweighted-search",
+    "search",
+    "the stump search ignores the current weights",
+    "pass each round's weights to the weak learner, and sum them in place of counts",
+    picks=best_by(lambda _, heads, criterion: searches.cost(heads, criterion)),
+)
+SECOND_FIT = Fault(
+    "second-fit",
+    "refit",
+    "a second fit keeps the first one's stumps",
+    "clear the stumps and alphas at the start of fit",
+    fits=signs.is_a_second_fit,
+)
+NEVER_RESCALED = Fault(
+    "weights-never-rescaled",
+    "long-run",
+    "the weights are never rescaled, and underflow or overflow",
+    _RESCALE,
+    fits=signs.has_left_the_range,
+)
+
+# A wrong weight, error, alpha or leaf. Those of one step are in order of likelihood.
+OF_NUMBERS = [
+    Fault(
+        "weights-after-update",
+        "update",
+        "the recorded weights are those of the next round",
+        "the run itself is right; record each round's weights before its update",
+        fits=signs.has_weights_a_round_late,
+    ),
+    SECOND_FIT,
+    NEVER_RESCALED,
+    Fault(
+        "no-update",
+        "update",
+        "the weights are never updated",
+        _UPDATE,
+        _SCALED_STEP,
+        [0],
+        fits=signs.repeats_itself,
+    ),
+    Fault(
+        "unweighted-error",
+        "error",
+        "the error ignores the weights",
+        "add up the weights of the wrong rows, in place of counting them",
+        [Rules(errors=lambda r: [sum(r.losses) / r.n])],
+        is_final=True,  # the stump may repeat, and then many updates fit as well
+    ),
+    Fault(
+        "rate-left-out",
+        "update",
+        "the learning rate shrinks the vote, but not the update",
+        _UPDATE,
+        [Rules(step=lambda r: r.used_alpha / r.rules.learning_rate)],
+    ),
+    Fault(
+        "reversed-update",
+        "update",
+        "the update's sign is reversed",
+        _UPDATE,
+        _SCALED_STEP,
+        [-1],
+    ),
+    Fault(
+        "half-step",
+        "update",
+        "alpha is 1/2 ln, but only the wrong rows (or only the right ones) are "
+        "reweighted",
+        "reweight both groups, or multiply the wrong rows by exp(2 alpha)",
+        _SCALED_STEP,
+        [1 / 2],
+        fits=signs.votes_for_labels,
+    ),
+    Fault(
+        "double-step",
+        "update",
+        "the full ln is used in the two-sided update",
+        _UPDATE,
+        _SCALED_STEP,
+        [2],
+        fits=signs.votes_for_labels,
+    ),
+    Fault(
+        "scaled-step",
+        "update",
+        "the update's exponent is {c} times the right one",
+        _UPDATE,
+        _SCALED_STEP,
+        FITTED,
+    ),
+    Fault(
+        "constant-factor",
+        "update",
+        "the wrong rows gain a factor of {c}, whatever alpha is",
+        _UPDATE,
+        [Rules(step=lambda r: half_ln(r.c, 1))],
+        FITTED,
+        fits=signs.votes_for_labels,
+    ),
+    Fault(
+        "alpha-twice",
+        "update",
+        "alpha is applied twice in the exponent",
+        "reweight by the plain vote h(x), not by a vote already multiplied by alpha",
+        [Rules(step=lambda r: r.c * r.used_alpha**2)],
+        [1, 2],
+        fits=signs.votes_for_labels,
+    ),
+    Fault(
+        "reweighted-by-ensemble",
+        "update",
+        "rows are reweighted by the ensemble's prediction",
+        "reweight by the votes of this round's classifier alone",
+        [Rules(margins=signs.ensemble_margins)],
+        [-1, 0, +1],
+    ),
+    Fault(
+        "update-without-y",
+        "update",
+        "the exponent leaves out the label y",
+        _UPDATE,
+        [Rules(margins=lambda r: map(mul, r.margins, r.record.y))],
+    ),
+    Fault(
+        "update-without-h",
+        "update",
+        "the exponent leaves out the vote h(x)",
+        _UPDATE,
+        [Rules(margins=lambda r: r.record.y)],
+    ),
+    Fault(
+        "update-by-sign",
+        "update",
+        "rows are reweighted by the sign of their leaf's value, not by the value",
+        _UPDATE,
+        [Rules(margins=lambda r: [(s > 0) - (s < 0) for s in r.margins])],
+    ),
+    Fault(
+        "unnormalised-error",
+        "update",
+        "the error is read from weights that no longer sum to 1",
+        _RESCALE,
+        [Rules(log_divisor=lambda r: -r.c * r.used_alpha)],
+        _SHIFTS,
+    ),
+    Fault(
+        "stale-normalizer",
+        "update",
+        "the weights are divided by their sum from before the update",
+        _RESCALE,
+        [Rules(log_divisor=lambda r: log_of_sum(r.logs) - r.c * r.used_alpha)],
+        _SHIFTS,
+    ),
+    Fault(
+        "vanished-weights",
+        "update",
+        "tiny weights become zero, and cannot grow back when their rows go wrong",
+        "never round a weight to zero; keep logarithms, or stop when one underflows",
+        [Rules()],
+        [5e-324, 1e-45, 1e-38, 1e-30, 1e-20, 1e-16, 2**-52, 1e-15, 1e-12, 1e-10, 1e-8],
+        sets="vanishes_below",
+        usual="long-run",
+    ),
+    replace(
+        ZERO_ONE_LABELS,
+        swaps=[Rules(margins=signs.zero_one_margins)],
+        constants=[-1, 0],
+        fits=signs.has_labels_0_and_1,
+    ),
+    replace(
+        ZERO_ONE_LABELS,
+        step="error",
+        constants=[-1],
+        fits=signs.has_labels_0_and_1,
+        swaps=[
+            Rules(errors=signs.zero_one_errors, margins=signs.zero_one_margins),
+            Rules(losses=signs.zero_is_never_right),
+        ],
+    ),
+    Fault(
+        "error-over-n",
+        "error",
+        "the weighted error is divided by the number of rows, as by a mean",
+        "add up the weights of the wrong rows, and divide by nothing but their total",
+        [Rules(errors=lambda r: [r.true_error / r.n])],
+    ),
+    Fault(
+        "weights-start-at-one",
+        "error",
+        "the first weights are 1, so the first error is a count of rows",
+        "start each weight at 1/n, or divide the error by the sum of the weights",
+        [Rules(starts_normalised=False, alpha=lambda r, e: alpha_from(r, 1 - e, e))],
+    ),
+    Fault(
+        "sample-weights-ignored",
+        "error",
+        "the run starts from equal weights, not from sample_weight",
+        "start from the sample weights divided by their sum",
+        [Rules(start=lambda record, _: [1.0] * len(record.X))],
+        usual="sample-weights",
+    ),
+    Fault(
+        "loss-not-scaled",
+        "error",
+        "the loss is the size of each miss, which is not divided by the largest",
+        "divide each row's |h(x) - y| by the largest of them",
+        [Rules(losses=misses_of)],
+    ),
+    Fault(
+        "negated-alpha",
+        "alpha",
+        "the ratio inside the logarithm is upside down",
+        _ALPHA,
+        _times(-1),
+        fits=signs.is_not_a_reversed_stump,
+    ),
+    Fault(
+        "base-10-log",
+        "alpha",
+        "alpha uses the base-10 logarithm",
+        _NATURAL,
+        _times(1 / ln(10)),
+    ),
+    Fault(
+        "base-2-log",
+        "alpha",
+        "alpha uses the base-2 logarithm",
+        _NATURAL,
+        _times(1 / ln(2)),
+    ),
+    Fault(
+        "wrong-ratio",
+        "alpha",
+        "alpha is computed from (1 + e) / (1 - e)",
+        "use (1 - e) / e; the other ratio takes the edge, 1 - 2e, in place of e",
+        [Rules(alpha=lambda r, e: alpha_from(r, 1 + e, 1 - e))],
+    ),
+    Fault(
+        "two-class-alpha",
+        "alpha",
+        "alpha lacks SAMME's ln(K - 1), as in AdaBoost.M1",
+        _ALPHA,
+        [Rules(alpha=lambda r, e: alpha_from(r, 1 - e, (r.k - 1) * e))],
+        usual="classes",
+    ),
+    Fault(
+        "ln-k",
+        "alpha",
+        "alpha has ln K in place of ln(K - 1)",
+        _ALPHA,
+        [Rules(alpha=lambda r, e: alpha_from(r, r.k * (1 - e), (r.k - 1) * e))],
+        usual="classes",
+    ),
+    Fault(
+        "rate-on-one-term",
+        "alpha",
+        "the learning rate multiplies ln((1 - e) / e), but not ln(K - 1)",
+        _ALPHA,
+        [
+            Rules(
+                alpha=lambda r, e: (
+                    r.rules.learning_rate * half_ln(1 - e, e) + half_ln(r.k - 1, 1)
+                )
+            )
+        ],
+        usual="classes",
+    ),
+    Fault(
+        "fixed-class-count",
+        "alpha",
+        "alpha has ln {c} in place of ln(K - 1), whatever K is",
+        _ALPHA,
+        [Rules(alpha=lambda r, e: alpha_from(r, r.c * (1 - e), (r.k - 1) * e))],
+        range(2, 10),
+        usual="classes",
+    ),
+    Fault(
+        "constant-numerator",
+        "alpha",
+        "alpha is computed from {c} / e",
+        _ALPHA,
+        [Rules(alpha=lambda r, e: alpha_from(r, r.c, e))],
+        FITTED,
+    ),
+    Fault(
+        "clamped-error",
+        "alpha",
+        "the error is clamped to at least {c}",
+        "use the error as it is, and treat only e = 0 specially",
+        [
+            Rules(
+                alpha=lambda r, e: right_alpha(r, max(e, r.c)),
+                errors=lambda r: [r.true_error, max(r.true_error, r.c)],
+            ),
+            Rules(alpha=lambda r, e: alpha_from(r, 1 - e, max(e, r.c))),
+        ],
+        FITTED,
+    ),
+    Fault(
+        "clamped-error",
+        "alpha",
+        "the error is clamped to at least {c} / n",
+        "use the error as it is, and treat only e = 0 specially",
+        [
+            Rules(
+                alpha=lambda r, e: right_alpha(r, max(e, r.c / r.n)),
+                errors=lambda r: [r.true_error, max(r.true_error, r.c / r.n)],
+            )
+        ],
+        FITTED,
+    ),
+    Fault(
+        "large-epsilon",
+        "alpha",
+        "an epsilon of {c} is added to the error",
+        "use 1e-10, or treat only e = 0 specially",
+        [
+            Rules(alpha=lambda r, e: alpha_from(r, 1 - e, e + r.c)),
+            Rules(alpha=lambda r, e: alpha_from(r, 1 - e - r.c, e + r.c)),
+            Rules(alpha=lambda r, e: alpha_from(r, 1 - e + r.c, e + r.c)),
+        ],
+        FITTED,
+    ),
+    Fault(
+        "smoothed-alpha",
+        "alpha",
+        "{c} / n is added to both e and 1 - e",
+        _ALPHA,
+        [Rules(alpha=lambda r, e: alpha_from(r, 1 - e + r.c / r.n, e + r.c / r.n))],
+        FITTED,
+    ),
+    Fault(
+        "scaled-alpha",
+        "alpha",
+        "alpha is {c} times 1/2 ln, though the weights move as they should",
+        _ALPHA,
+        [
+            Rules(
+                alpha=lambda r, e: r.c * right_alpha(r, e),
+                step=lambda r: right_alpha(r, r.error),
+            )
+        ],
+        FITTED,
+    ),
+    Fault(
+        "smoothed-leaves",
+        "alpha",
+        "{c} is added to each class's weight in a leaf",
+        "use {alpha}, and keep a pure leaf finite with a clip or with 1e-10",
+        [Rules(leaf=lambda r, side: right_leaf(r, [w + r.c for w in side]))],
+        FITTED,
+    ),
+    Fault(
+        "smoothed-leaves",
+        "alpha",
+        "{c} / n is added to each class's weight in a leaf",
+        "use {alpha}, and keep a pure leaf finite with a clip or with 1e-10",
+        [Rules(leaf=lambda r, side: right_leaf(r, [w + r.c / r.n for w in side]))],
+        FITTED,
+    ),
+    Fault(
+        "unweighted-leaves",
+        "alpha",
+        "a leaf's value counts its rows, and ignores their weights",
+        "use {alpha}, with the weight of each class in the leaf",
+        [Rules(leaf=lambda r, side: right_leaf(r, signs.leaf_by_head_count(r, side)))],
+    ),
+    Fault(
+        "leaf-not-divided",
+        "alpha",
+        "a leaf's value is W+ - W-, not divided by the leaf's weight",
+        _ALPHA,
+        [Rules(leaf=lambda r, side: (side[0] - side[1], side[1] - side[0]))],
+    ),
+]
+
+SETTINGS = [
+    _undeclared("variant", "alpha", "the variant {c}", VARIANTS),
+    _undeclared(
+        "learning_rate",
+        "alpha",
+        "a learning rate of {c}, or logarithms to base exp(1 / {c})",
+        FITTED,
+    ),
+    _undeclared(
+        "class_balanced",
+        "error",
+        "first weights that give each class the same total",
+        [True],
+    ),
+    _undeclared(
+        "weight_floor",
+        "update",
+        "a floor of {c} on the weights",
+        [float_info.epsilon, 0],
+    ),
+    _undeclared("trim", "update", "OpenCV's trimming of light rows", [0.95]),
+    _undeclared("clip", "alpha", "shares that are clipped at {c}", FITTED),
+    _undeclared("loss", "error", "the {c} loss", LOSSES),
+    replace(
+        _undeclared("tolerance", "alpha", "coarser rounding", [1e-5, 1e-4, 1e-3, 1e-2]),
+        fits=signs.is_rounded_as_much,
+    ),
+]
+
+# Alpha is right, but for another classifier than the one that was kept. These allow
+# several errors, so they are tried last, and only on the first round that misses.
+OF_ANOTHER_STUMP = [
+    Fault(
+        "stale-side-labels",
+        "search",
+        "the stump's side labels are not those that were scored, as when they come "
+        "from the last threshold tried",
+        "store the side labels together with the best threshold",
+        [Rules(errors=lambda r: [r.true_error, min(r.true_error, 1 - r.true_error)])],
+    ),
+    replace(
+        _INEQUALITY,
+        swaps=[scoring(searches.whole_value)],
+        picks=beside_a_best(searches.whole_value),
+    ),
+    Fault(
+        "another-stump-kept",
+        "search",
+        "alpha is that of the best stump, but another stump is kept",
+        "store the feature, the threshold and the labels together with the least error",
+        [Rules(errors=searches.least_errors)],
+    ),
+    Fault(
+        "cut-among-equal-values",
+        "search",
+        "a cut is scored between two rows of equal value, which no threshold can part",
+        "score a cut only where the sorted values change",
+        [scoring(searches.part_of_a_value)],
+        picks=beside_a_best(searches.part_of_a_value),
+        needs_several=True,
+    ),
+    Fault(
+        "misplaced-cut",
+        "search",
+        "a cut is scored in one place in the sorted rows, and put in another",
+        "score a cut only where the sorted values change, and put the threshold "
+        "between those two values",
+        [scoring(searches.any_of_a_value)],
+        picks=beside_a_best(searches.any_of_a_value),
+        needs_several=True,
+    ),
+    Fault(
+        "error-of-last-threshold",
+        "error",
+        "alpha is computed from the error of the last threshold tried",
+        "keep the least error together with its stump, and use that",
+        [Rules(errors=searches.last_errors)],
+    ),
+]
+
+# A classifier that is not a best one, though every number follows from it.
+OF_CHOICES = [
+    UNWEIGHTED_SEARCH,
+    replace(_ONE_POLARITY, picks=best_by(lambda s, *_: s.left[0] + s.right[1])),
+    replace(_ONE_POLARITY, picks=best_by(lambda s, *_: s.left[1] + s.right[0])),
+    Fault(
+        "labels-by-head-count",
+        "search",
+        "each side takes the label of most of its rows, whatever their weights",
+        "give each side the label with the greater weight",
+        picks=searches.labels_by_head_count,
+    ),
+    replace(_UNWEIGHTED_SIDES, picks=best_by(searches.by_shares(1))),
+    replace(_UNWEIGHTED_SIDES, picks=best_by(searches.by_shares(0))),
+    _never_tries("the first feature", blind_to(lambda _, s: s.feature == 0)),
+    _never_tries("the last feature", blind_to(is_last_feature)),
+    _never_tries("any feature but the first", blind_to(lambda _, s: s.feature > 0)),
+    _never_tries("any feature but the first two", blind_to(lambda _, s: s.feature > 1)),
+    _never_tries(
+        "any feature but the last", blind_to(lambda *each: not is_last_feature(*each))
+    ),
+    _never_tries("a feature's lowest gap", blind_to(is_first_gap)),
+    _never_tries("a feature's highest gap", blind_to(is_last_gap)),
+    _never_tries(
+        "a feature's outer gaps",
+        blind_to(lambda *each: is_first_gap(*each) or is_last_gap(*each)),
+    ),
+    Fault(
+        "no-stump-twice",
+        "search",
+        "a stump that one round has used is left out of later ones",
+        "offer every stump in every round; the best one often comes back",
+        picks=searches.never_twice,
+    ),
+    *(fault for fault in OF_ANOTHER_STUMP if fault.picks),
+]
+
+# Votes that do not come from the round's own stump, or are no labels.
+OF_STUMPS = [
+    replace(_INEQUALITY, fits=signs.differs_at_the_threshold),
+    replace(ZERO_ONE_LABELS, step="search", fits=signs.votes_0_and_1),
+]
+
+OF_VOTES = [
+    Fault(
+        "equal-votes",
+        "vote",
+        "the final vote ignores the alphas",
+        _VOTE,
+        [Rules(says=lambda alphas: [1.0] * len(alphas))],
+    ),
+    Fault(
+        "reversed-predictions",
+        "vote",
+        "the final vote has its labels exchanged",
+        "give the greater label to a positive vote",
+        [Rules(says=lambda alphas: [-a for a in alphas])],
+        fits=lambda run: not run.record.targets,
+    ),
+    Fault(
+        "only-last-round",
+        "vote",
+        "the last classifier decides alone",
+        _VOTE,
+        [Rules(says=lambda alphas: [0.0] * (len(alphas) - 1) + alphas[-1:])],
+    ),
+    Fault(
+        "last-round-left-out",
+        "vote",
+        "the last classifier has no vote",
+        _VOTE,
+        [Rules(says=lambda alphas: [*alphas[:-1], 0.0] if alphas[1:] else alphas)],
+    ),
+    Fault(
+        "mean-for-median",
+        "vote",
+        "the prediction is a mean of the outputs, not their median",
+        _VOTE,
+        [
+            Rules(combine=signs.weighted_mean),
+            Rules(combine=lambda _, outputs: fmean(outputs)),
+        ],
+    ),
+    Fault(
+        "vote-by-signs",
+        "vote",
+        "the final vote adds up the signs of the leaves, not their values",
+        _VOTE,
+        fits=signs.sums_signs,
+    ),
+    replace(ZERO_ONE_LABELS, step="vote", fits=signs.sums_votes_of_0_and_1),
+    replace(ZERO_ONE_LABELS, step="vote", fits=signs.predicts_0_and_1),
+]
+# These allow either vote on many rows, so they are tried last.
+OF_VOTES_LOOSELY = [
+    replace(
+        _INEQUALITY,
+        step="vote",
+        usual="search",
+        fits=signs.predicts_beside_the_threshold(edge),
+    )
+    for edge in (0, 1)
+]
+
+OF_STOPS = [
+    Fault(
+        "stop-at-equal-errors",
+        "stop",
+        "the run stops when two rounds in a row have the same error",
+        "go on; the error does not fall from round to round, and can repeat at any time",
+        fits=signs.next_error_is_equal,
+    ),
+    Fault(
+        "past-one-half",
+        "stop",
+        "the run goes on after an error of 1/2 or more",
+        "leave that round out and stop",
+        fits=signs.goes_on_past_a_half,
+    ),
+]
+
+# These are known from which cases fail, not from the numbers of any one.
+ZERO_ERROR = Fault(
+    "zero-error",
+    "zero-error",
+    "an error of zero is not handled: it raises, is dropped, or ruins the weights",
+    "at e = 0, keep the classifier with a positive alpha and stop",
+)
+CONSTANT_COLUMN = Fault(
+    "constant-column",
+    "constant-features",
+    "a feature with one value offers no threshold, and that is not handled",
+    "skip such a feature",
+    guess=True,
+)
+MIXED_CRITERIA = Fault(
+    "mixed-criteria",
+    "search",
+    "the choices fit one criterion on some cases and another on this one",
+    "choose by one of error, Gini and entropy, or waive this with --criterion any",
+)
+MISSED_SPLIT = Fault(
+    "missed-split",
+    "search",
+    "the threshold search misses splits",
+    _EVERY_GAP,
+    guess=True,
+)
+CRITERION = _undeclared("criterion", "search", "a choice by {c}", ())
+RESAMPLES = replace(
+    _undeclared("resamples", "search", "a learner that is trained on a resample", ()),
+    guess=True,
+)
+FEATURES = replace(
+    _undeclared("features", "search", "", ()),
+    description="it answers when each row has {c} features",
+)
+
+FAULTS = [
+    *OF_NUMBERS,
+    *SETTINGS,
+    *OF_ANOTHER_STUMP,
+    *OF_CHOICES,
+    *OF_STUMPS,
+    *OF_VOTES,
+    *OF_VOTES_LOOSELY,
+    *OF_STOPS,
+    ZERO_ERROR,
+    CONSTANT_COLUMN,
+    MIXED_CRITERIA,
+    MISSED_SPLIT,
+    CRITERION,
+    RESAMPLES,
+    FEATURES,
+]
+CAUSE_NAMES = {fault.name for fault in FAULTS}

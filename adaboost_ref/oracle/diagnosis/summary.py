@@ -1,21 +1,17 @@
-"""Turns a scorecard into a report: what was checked, the conventions, the waivers."""
+"""Turns scorecards into a report: what was checked, the conventions, the waivers."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from adaboost_ref.oracle.declared import TERMS, Criterion
-from adaboost_ref.oracle.diagnosis import causes
+from adaboost_ref.oracle.declared import Criterion
+from adaboost_ref.oracle.diagnosis.faults import CAUSE_NAMES
 from adaboost_ref.oracle.judging import votes
+from adaboost_ref.oracle.judging.choices import stalled_at
 from adaboost_ref.oracle.judging.conventions import is_float32
-from adaboost_ref.oracle.judging.runs import Run, stalled_at
-from adaboost_ref.oracle.report import STEPS, Cause, Finding, Outcome, Report, Step
+from adaboost_ref.oracle.judging.replay import Run
+from adaboost_ref.oracle.report import STEPS, Finding, Outcome, Report, Step
 
-_UNDECLARED = [*TERMS, "tolerance", "criterion", "resamples"]
-CAUSE_NAMES = (
-    *(cause.name for cause in vars(causes).values() if isinstance(cause, Cause)),
-    *("undeclared-" + name.replace("_", "-") for name in _UNDECLARED),
-)
 _BEST = "each classifier is a best one"
 
 
@@ -25,40 +21,50 @@ def summarise(
     runs: Sequence[Run],
     criteria: Sequence[Criterion],
 ) -> Report:
-    rounds = [round_ for run in runs for round_ in run.record.rounds]
-    records, has_outputs = [run.record for run in runs], any(r.outputs for r in rounds)
-    present = {
-        "errors": any(r.error is not None for r in rounds),
-        "normalizers": any(r.normalizer is not None for r in rounds),
-        "weights": any(r.weights is not None for r in rounds),
-        "stumps against votes": any(r.stump and r.votes for r in rounds),
-        "predictions": any(record.predictions for record in records),
-        "scores": any(record.scores for record in records),
-        "probabilities": any(record.probabilities for record in records),
-        "n_rounds": any(record.n_rounds for record in records),
+    records = [run.record for run in runs]
+    rounds = [each for record in records for each in record.rounds]
+    voted = {name for run in runs for name in votes.judged_fields(run)}
+    # For each optional field, whether it was recorded and whether a check looked at it.
+    fields = {
+        "errors": (any(r.error is not None for r in rounds), True),
+        "normalizers": (any(r.normalizer is not None for r in rounds), True),
+        "weights": (any(r.weights is not None for r in rounds), True),
+        "stumps against votes": (any(r.stump and r.votes for r in rounds), True),
+        **{
+            name: (any(getattr(record, name) for record in records), name in voted)
+            for name in ("predictions", "scores", "probabilities")
+        },
+        "n_rounds": (any(r.n_rounds for r in records), steps["stop"] != "not checked"),
     }
-    checked = [name for name, is_there in present.items() if is_there]
-    not_checked = [f"{name} (not recorded)" for name in present if name not in checked]
+    if any(record.unseen for record in records):
+        fields["unseen_predictions"] = True, steps["unseen-rows"] != "not checked"
+    checked = [name for name, both in fields.items() if all(both)]
+    not_checked = [
+        f"{name} ({'the record cannot settle it' if is_there else 'not recorded'})"
+        for name, (is_there, _) in fields.items()
+        if name not in checked
+    ]
     if steps["alpha"] == "pass":
-        says = "leaf" if has_outputs and not records[0].targets else "alpha"
-        checked.insert(0, f"every {says}, to within {runs[0].tolerance:g}")
+        rules = runs[0].rules
+        each = "leaf" if rules.has_leaves else "alpha"
+        checked.insert(0, f"every {each}, to within {rules.tolerance:g}")
     if steps["search"] == "pass" and criteria:
         checked.append(f"{_BEST} by {' and '.join(criteria)}")
     else:
-        not_checked.append(
-            f"whether {_BEST}" + " (no criterion was given)" * (not criteria)
-        )
+        reason = "" if criteria else " (no criterion was given)"
+        not_checked.append(f"whether {_BEST}{reason}")
     unread = _merged(record.unread for record in records)
     not_checked += [f"the unknown field {name!r}" for name in unread]
     conventions = _merged(map(_conventions, runs))
     pairs = (
         pair
         for run in runs
-        for pair in zip(run.alphas[: run.n_right], run.record.rounds, strict=False)
+        for pair in zip(run.alphas[: run.n_held], run.record.rounds, strict=False)
+        if not run.zero_error_miss
     )
-    if perfect := next((round_ for a, round_ in pairs if a == math.inf), None):
+    if perfect := next((recorded for a, recorded in pairs if a == math.inf), None):
         conventions.append(f"alpha = {perfect.alpha:.4g} at e = 0")
-    if is_float32(records) or any(run.convention.float32 for run in runs):
+    if is_float32(records) or any(run.rules.float32 for run in runs):
         conventions.append("arithmetic in float32")
     notes = _merged(map(_notes, runs))
     return Report(steps, findings, (), checked, not_checked, conventions, notes)
@@ -69,27 +75,23 @@ def _merged(texts: Iterable[Iterable[str]]) -> list[str]:
 
 
 def _conventions(run: Run) -> Iterator[str]:
-    record, reading, terms = run.record, run.convention.reading, run.record.terms
-    held = run.alphas[: run.n_right]
-    has_alphas = terms.variant not in ("real", "gentle")
-    if has_alphas and any(run.allowance < abs(a) < math.inf for a in held):
-        yield f"alpha as {run.convention.scale}"
-    is_samme = len(record.classes) > 2 and terms.variant == "discrete"
+    rules, reading, k = run.rules, run.rules.reading, len(run.record.classes)
+    told = [] if rules.has_leaves else [m for m in run.telling if m <= run.n_held]
     applies = {
-        f"the variant {terms.variant}": terms.variant != "discrete",
-        f"SAMME with {len(record.classes)} classes": is_samme,
-        f"the {terms.loss} loss": terms.variant == "r2",
-        f"learning rate {terms.learning_rate:g}": terms.learning_rate != 1,
-        f"weights raised to at least {terms.weight_floor:.3g}": terms.weight_floor,
-        "class-balanced first weights": terms.class_balanced,
-        f"weights trimmed to {terms.trim:g}": terms.trim,
-        f"shares clipped at {terms.clip:.3g}": terms.clip,
-        f"a value on a threshold goes {reading.on_threshold}": reading.on_threshold
-        != "left",
+        f"alpha as {rules.scale}": told,
+        f"the variant {rules.variant}": rules.variant != "discrete",
+        f"SAMME with {k} classes": k > 2 and rules.variant == "discrete",
+        f"the {rules.loss} loss": rules.variant == "r2",
+        f"learning rate {rules.learning_rate:g}": rules.learning_rate != 1,
+        f"weights raised to at least {rules.weight_floor:.3g}": rules.weight_floor,
+        "class-balanced first weights": rules.class_balanced,
+        f"weights trimmed to {rules.trim:g}": rules.trim,
+        f"shares clipped at {rules.clip:.3g}": rules.clip,
+        f"a value on a threshold goes {reading[0]}": reading.on_threshold != "left",
         f"{reading.in_float32} in float32": reading.in_float32 != "nothing",
         "a small epsilon in alpha": run.has_epsilon,
-        "a negative alpha for a classifier worse than chance": (
-            has_alphas and any(a < -run.allowance for a in held)
+        "a negative alpha for a classifier worse than chance": any(
+            run.alphas[m - 1] < 0 for m in told
         ),
     }
     yield from (text for text, holds in applies.items() if holds)
@@ -97,15 +99,16 @@ def _conventions(run: Run) -> Iterator[str]:
 
 def _notes(run: Run) -> Iterator[str]:
     record = run.record
-    if run.misses or record.targets:
+    if run.misses or run.zero_error_miss or record.targets:
         return
-    alphas = votes.recorded_alphas(run)
+    alphas = [each.alpha for each in record.rounds]
     if math.inf in run.alphas and not votes.Vote(run, alphas).fits_every_row():
         yield (
             f"round {run.alphas.index(math.inf) + 1} is perfect but is outvoted, "
             "so a training row comes out wrong"
         )
-    if len(record.classes) == 2 and 0 in (record.predictions or ()):
+    has_zero = len(record.classes) == 2 and 0 in (record.predictions or ())
+    if has_zero and not votes.wrong_vote(run):
         yield "a zero vote is predicted as 0, which is no label"
     if m := stalled_at(run):
         yield f"from round {m}, nearly every classifier is at chance and adds nothing"

@@ -1,96 +1,73 @@
-"""The ways in which right implementations differ."""
+"""The ways in which right implementations differ, and which of them a subject has."""
 
 import math
-from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import replace
 from itertools import product
-from typing import Literal, get_args
+from typing import get_args
 
-from adaboost_ref.oracle.record import Record, RecordedRound
-from adaboost_ref.stumps import Row, Stump
+from adaboost_ref.oracle.judging.replay import Run, follow
+from adaboost_ref.oracle.judging.rulebook import (
+    Narrowed,
+    OnThreshold,
+    Reading,
+    Rules,
+    Scale,
+)
+from adaboost_ref.oracle.precision import EPSILON, are_float32, could_be_float32
+from adaboost_ref.oracle.record import Record
 
-OnThreshold = Literal["left", "right", "to +1", "to -1"]
-Narrowed = Literal["nothing", "features", "features and thresholds"]
-Scale = Literal["1/2 ln", "ln", "a share of all the alphas"]
-
-EPSILON = 2**-23  # float32's: the most that may be added to e, to keep alpha finite
-FLOAT32_UNIT = 2**-24
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a stump treats values at its threshold."""
-
-    on_threshold: OnThreshold = "left"
-    in_float32: Narrowed = "nothing"
-
-    def vote(self, stump: Stump, x: float) -> int:
-        x32, threshold32 = array("f", [x, stump.threshold])
-        x = x if self.in_float32 == "nothing" else x32
-        narrow = self.in_float32 == "features and thresholds"
-        threshold = threshold32 if narrow else stump.threshold
-        if x != threshold:
-            return stump.left if x < threshold else stump.right
-        sides = stump.left, stump.right
-        by_rule = {"left": stump.left, "right": stump.right}
-        return (by_rule | {"to +1": max(sides), "to -1": min(sides)})[self.on_threshold]
-
-    def votes(self, stump: Stump, rows: Sequence[Row]) -> Sequence[int]:
-        j, threshold, left, right = (
-            stump.feature,
-            stump.threshold,
-            stump.left,
-            stump.right,
-        )
-        if self == _PLAIN:
-            return [left if x[j] <= threshold else right for x in rows]
-        return [self.vote(stump, x[j]) for x in rows]
+_NEARLY_ONE = 1e-3  # alphas whose sum is so near 1 may have been divided by it
 
 
-_PLAIN = Reading()
-
-
-@dataclass(frozen=True)
-class Convention:
-    scale: Scale = "1/2 ln"  # of the recorded alphas
-    reading: Reading = _PLAIN
-    float32: bool = False  # whether the sums need float32's allowance
-    follows_record: bool = False  # go on from recorded numbers, not the replay's
-    counts_absent_classes: bool = False  # those whose rows all have weight zero
-
-    def votes(self, round_: RecordedRound, rows: Sequence[Row]) -> Sequence[int]:
-        if round_.votes is None and round_.stump is not None:
-            return self.reading.votes(round_.stump, rows)
-        return round_.votes or ()
-
-    def rounding(self, n_rows: int, m: int) -> float:
-        """How far a right sum of weights can be off, in round m."""
-        return (16 + n_rows + 2 * m) * FLOAT32_UNIT if self.float32 else 0.0
+def scales(rules: Rules) -> list[Scale]:
+    if not rules.has_leaves:
+        return ["1/2 ln", "ln"]
+    return ["1/2 ln"] if rules.learning_rate == 1 else ["1/2 ln", "without the rate"]
 
 
 def conventions(
-    records: Sequence[Record], scale: Scale | None = None
-) -> Iterator[Convention]:
+    records: Sequence[Record], tolerance: float, scale: Scale | None = None
+) -> Iterator[Rules]:
     """Those that could matter for these records, the plainest first."""
-    scales: list[Scale] = ["1/2 ln", "ln"]
-    if all(record.terms.variant in ("real", "gentle") for record in records):
-        scales = ["1/2 ln"]
-    elif any(len(r.rounds) > 1 for r in records) and all(map(_sums_to_one, records)):
-        scales.append("a share of all the alphas")
-    has_absent = any(not all(record.sample_weight) for record in records)
-    plain = list(product([scale] if scale else scales, (False, True)[: 1 + has_absent]))
-    yield from (Convention(s, counts_absent_classes=counts) for s, counts in plain)
-    widths = (False, True)[: 1 + could_be_float32(records)]
-    for float32, reading in product(widths, _readings(records)):
-        for follows, (s, counts) in product((False, True), plain):
-            if float32 or follows or reading != _PLAIN:
-                yield Convention(s, reading, float32, follows, counts)
+    plain = Rules(**vars(records[0].terms), tolerance=tolerance)
+    every_scale = scales(plain)
+    if any(record.rounds[1:] for record in records) and all(map(_sums_to_one, records)):
+        every_scale.append("a share of all the alphas")
+    is_weighted = any(len(set(record.sample_weight)) > 1 for record in records)
+    for float32, reading, follows, absent, by_rows, each in product(
+        _either(could_be_float32(_sample(records))),
+        _readings(records),
+        (False, True),
+        _either(not all(all(record.sample_weight) for record in records)),
+        _either(plain.class_balanced and is_weighted),
+        [scale] if scale else every_scale,
+    ):
+        yield replace(
+            plain,
+            scale=each,
+            reading=reading,
+            float32=float32,
+            follows_record=follows,
+            counts_absent_classes=absent,
+            balances_rows=by_rows,
+        )
+
+
+def _either(matters: bool) -> Sequence[bool]:
+    return (False, True) if matters else (False,)
+
+
+def _sample(records: Sequence[Record]) -> list[float]:
+    return list({number for record in records for number in record.sample})
+
+
+def is_float32(records: Sequence[Record]) -> bool:
+    return are_float32(_sample(records))
 
 
 def _sums_to_one(record: Record) -> bool:
-    return abs(sum(abs(round_.alpha) for round_ in record.rounds) - 1) < 1e-3
+    return abs(sum(abs(each.alpha) for each in record.rounds) - 1) < _NEARLY_ONE
 
 
 def _readings(records: Sequence[Record]) -> list[Reading]:
@@ -98,9 +75,9 @@ def _readings(records: Sequence[Record]) -> list[Reading]:
     near = {
         (stump, x[stump.feature])
         for record in records
-        for stump in {round_.stump for round_ in record.rounds if round_.stump}
+        for stump in {each.stump for each in record.rounds if each.stump}
         for x in (*record.X, *record.unseen)
-        if math.isclose(x[stump.feature], stump.threshold, rel_tol=2e-7)
+        if math.isclose(x[stump.feature], stump.threshold, rel_tol=2 * EPSILON)
     }
     distinct: dict[tuple[int, ...], Reading] = {}
     for narrowed, side in product(get_args(Narrowed), get_args(OnThreshold)):
@@ -109,54 +86,39 @@ def _readings(records: Sequence[Record]) -> list[Reading]:
     return list(distinct.values())
 
 
-def says(records: Sequence[Record]) -> list[float]:
-    """A sample of the finite alphas, or of the outputs where there are none."""
-    rounds = [round_ for record in records for round_ in record.rounds[:50]]
-    numbers = {
-        r.outputs[0][0] if r.outputs and r.alpha == 1 else r.alpha for r in rounds
-    }
-    return [number for number in numbers if number and math.isfinite(number)]
+def fitting_runs(
+    records: Sequence[Record], every: Sequence[Rules]
+) -> Iterator[Sequence[Run]]:
+    """The records, followed under each reading of a stump that leaves no miss."""
+    fitted = set()
+    for rules in every:
+        if (rules.reading, rules.float32) in fitted:
+            continue
+        runs = []
+        for record in records:
+            runs.append(follow(record, rules, past=0))
+            if runs[-1].misses:
+                break
+        else:
+            if not any(run.zero_error_miss for run in runs):
+                fitted.add((rules.reading, rules.float32))
+            yield runs
 
 
-def _digits(number: float) -> int:
-    return len(Decimal(repr(number)).normalize().as_tuple().digits)
+def nearest_runs(records: Sequence[Record], every: Sequence[Rules]) -> Sequence[Run]:
+    """The records, followed under the convention that leaves the least to explain."""
 
+    def distance(runs: Sequence[Run]) -> tuple[float, ...]:
+        first = [run.misses[0] for run in runs if run.misses]
+        pairs = [(miss.expected, miss.got) for miss in first if miss.round == 1]
+        gaps = [abs(a - b) for a, b in pairs if type(a) is float and type(b) is float]
+        return (
+            len(pairs),
+            sum(1 / (miss.round or 1) for miss in first),
+            sum(len(run.misses) for run in runs),
+            sum(gap for gap in gaps if math.isfinite(gap)),
+        )
 
-def last_place(numbers: Sequence[float]) -> float:
-    """The place value of the last digit to which the numbers seem to be rounded."""
-    if not numbers:
-        return 0.0
-    written = [Decimal(repr(number)).normalize() for number in numbers]
-    digits = max(map(_digits, numbers))
-    return float(f"1e{max(number.adjusted() for number in written) - digits + 1}")
-
-
-def _is_float32(number: float) -> bool:
-    """Whether it is a float32, printed to as many digits as it has."""
-    return float(f"{array('f', [number])[0]:.{_digits(number)}g}") == number
-
-
-def is_float32(records: Sequence[Record]) -> bool:
-    """Every number of up to seven digits is some float32's, so those prove nothing."""
-    numbers = says(records)
-    return sum(_digits(a) > 7 for a in numbers) > 2 and all(map(_is_float32, numbers))
-
-
-def could_be_float32(records: Sequence[Record]) -> bool:
-    """The logarithm may be a double's, of a ratio or an error that is a float32."""
-
-    def all_near(numbers: Sequence[float]) -> bool:
-        pairs = zip(numbers, array("f", numbers), strict=True)
-        return all(math.isclose(x, narrow, rel_tol=1e-9) for x, narrow in pairs)
-
-    numbers = says(records)
-    if not any(_digits(a) >= 6 for a in numbers):
-        return False
-    moderate = [a for a in numbers if abs(a) < 5]
-    ratios = [[math.exp(k * a) for a in moderate] for k in (1, 2)]
-    errors = [[1 / (1 + ratio) for ratio in each] for each in ratios]
-    return (
-        all(map(_is_float32, numbers))
-        or max(map(_digits, numbers)) <= 10  # too few digits to tell
-        or (bool(moderate) and any(map(all_near, ratios + errors)))
-    )
+    narrow = is_float32(records)
+    likely = [rules for rules in every if rules.float32 or not narrow]
+    return min(([follow(r, rules) for r in records] for rules in likely), key=distance)

@@ -5,7 +5,7 @@
 | `case`, `cases` | One case; all of them, by the step that each is for |
 | `examiner` | Asks a subject, and reads its replies |
 | `witness` | Shrinks a failing case, and checks that its reproduction fails |
-| `runner` | The order of the steps, and which failure hides which |
+| `runner` | The order of the steps, and which cases judge each |
 | `labels_only` | The weaker check, for an object with only fit and predict |
 | `vectors` | The cases with exact answers |
 """
@@ -14,9 +14,9 @@ import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Unpack
 
-from adaboost_ref.oracle.declared import Declarations, Declared, Extra
+from adaboost_ref.oracle.declared import Declarations, Declared
 from adaboost_ref.oracle.reply import PlainFit, Reply, Written
-from adaboost_ref.oracle.report import Report
+from adaboost_ref.oracle.report import Extra, Report
 from adaboost_ref.oracle.subjects import TIMEOUT, Function
 from adaboost_ref.oracle.suite.runner import run_suite
 
@@ -26,13 +26,15 @@ def assert_conforms(
     *,
     supports: Collection[Extra] = (),
     case: Mapping[str, object] | Sequence[Mapping[str, object]] | None = None,
+    features: int | None = None,
+    convert: Callable[..., object] | None = None,
     timeout: float = TIMEOUT,
     **declarations: Unpack[Declarations],
 ) -> Report:
     """Run the suite on `fit(X, y, n_rounds)`, which returns a reply."""
     __tracebackhide__ = True  # pytest then shows the report, and not this code
-    declared = Declared(supports=supports, **declarations)
-    return asserted(run_suite(Function(fit, timeout), declared, case))
+    declared = Declared(supports=supports, features=features, **declarations)
+    return asserted(run_suite(Function(fit, timeout, convert), declared, case))
 
 
 class ConformanceError(AssertionError):

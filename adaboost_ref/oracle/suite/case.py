@@ -10,11 +10,9 @@ from adaboost_ref.inputs.features import checked_rows
 from adaboost_ref.inputs.labels import Label, checked_labels, sorted_classes
 from adaboost_ref.inputs.weights import checked_weights
 from adaboost_ref.limits import MAX_ROUNDS
-from adaboost_ref.oracle.judging.conventions import Convention
-from adaboost_ref.oracle.judging.replay import Replay
-from adaboost_ref.oracle.judging.search import Choice, Search
-from adaboost_ref.oracle.record import Record, RecordedRound, read_record, unread_fields
+from adaboost_ref.oracle.record import Record, read_record, unread_fields
 from adaboost_ref.oracle.report import Step
+from adaboost_ref.oracle.splits import Choice
 from adaboost_ref.stumps import Row
 
 _NEAR_CHANCE = 0.47
@@ -69,25 +67,34 @@ class Case:
     def edges(self) -> Sequence[Step]:
         """The edge cases that a run on these data meets. Ordinary data meet none."""
         record = self.empty_record()
-        search = Search(record.X, record.y, record.codes, record.sample_weight)
-        replay, edges = Replay(record, Convention(), 1.0), list[Step]()
+        given, k = record.sample_weight, len(record.codes)
+        weights, edges = [w / sum(given) for w in given], list[Step]()
         is_idle = self.has_a_constant_feature()
         for _ in range(min(self.n_rounds, 8)):
-            choice = Choice(search, replay.weights)
+            choice = Choice(record.search, weights)
             if choice.least("error") == 0:
                 edges.append("zero-error")
                 break
-            share_of_chance = choice.least_error_with_two_labels / (
-                1 - 1 / len(record.codes)
-            )
+            share_of_chance = choice.least_error_with_two_labels / (1 - 1 / k)
             if is_idle := is_idle or share_of_chance > 2 * _NEAR_CHANCE:
                 break
             stump, e = min(choice.allowed("error"), key=lambda pair: round(pair[1], 12))
-            replay.begin(RecordedRound(1.0, stump=stump))
-            replay.update(replay.alpha(e), e)
+            weights = reweighted(weights, record, list(map(stump, record.X)), e)
         return [*edges, "constant-features"] if is_idle else edges
 
-    def smaller(self) -> Iterator["Case"]:
+    def with_features(self, n: int) -> "Case":
+        """Features are left off, or copies of the first are put in among the others."""
+
+        def fitted(rows: Sequence[Row]) -> list[Row]:
+            padded = [[*row, *[row[0]] * n][:n] for row in rows]
+            turn = len(self.y) % n if n > len(self.X[0]) else 0
+            return [[*row[turn:], *row[:turn]] for row in padded]
+
+        unseen = self.unseen and fitted(self.unseen)
+        first = self.fit_first and self.fit_first.with_features(n)
+        return replace(self, X=fitted(self.X), unseen=unseen, fit_first=first)
+
+    def smaller(self, may_narrow: bool) -> Iterator["Case"]:
         """The case less some of its rows, then less one feature."""
         n = len(self.y)
         for size in dict.fromkeys([n // 2, n // 4, 1][: 2 + (n <= 16)]):
@@ -97,12 +104,20 @@ class Case:
                     weights = self.sample_weight and [self._weight(i) for i in kept]
                     X, y = [self.X[i] for i in kept], [self.y[i] for i in kept]
                     yield replace(self, X=X, y=y, sample_weight=weights)
-        if len(self.X[0]) > 1 and not (self.unseen or self.fit_first):
+        if may_narrow and len(self.X[0]) > 1 and not (self.unseen or self.fit_first):
             for j in range(len(self.X[0])):
                 yield replace(self, X=[[*row[:j], *row[j + 1 :]] for row in self.X])
 
     def _weight(self, i: int) -> float:
         return self.sample_weight[i] if self.sample_weight else 1
+
+
+def reweighted(
+    weights: Sequence[float], record: Record, votes: Sequence[int], e: float
+) -> list[float]:
+    """A right update leaves the round's classifier exactly at chance."""
+    k, rows = len(record.codes), zip(weights, record.y, votes, strict=True)
+    return [w / (1 - e) / k if h == y else w / e * (k - 1) / k for w, y, h in rows]
 
 
 def _written(rows: Sequence[Row]) -> list[list[float]]:

@@ -20,6 +20,7 @@ _SCALES: Mapping[str, Callable[[float], float]] = {
     "two-digit": lambda digit: 8 * digit + 2,  # out of order if sorted as text
     "centred": lambda digit: 1.5 * digit - 4.25,
 }
+LEAST_ORDINARY_ROWS = 8
 _SIZES = (8, 8, 8, 9, 9, 10, 10, 11, 12, 12, 14, 16, 16, 20, 24, 32, 40)
 
 
@@ -101,7 +102,9 @@ def ordinary_cases() -> Sequence[Case]:
     # Rounds 1 and 2 both have an error of 1/4, and every leaf has many rows.
     twins = _line("equal-errors", "---+--+-", 2)
     cases.append(replace(twins, X=[*twins.X] * 16, y=[*twins.y] * 16))
-    chosen = [case for case in cases if len(case.y) >= 8 and not case.edges]
+    chosen = [
+        case for case in cases if len(case.y) >= LEAST_ORDINARY_ROWS and not case.edges
+    ]
     return [first, _mirrored(first, "mirror:1"), *sorted(chosen, key=_size)]
 
 
@@ -246,6 +249,14 @@ def small_cases() -> Sequence[Case]:
     taken = {case.id for case in ordinary_cases()}
     cases = [*_named(), *_published(), *_exhaustive(), *_full_of_ties()]
     return sorted((case for case in cases if case.id not in taken), key=_size)
+
+
+def with_features(cases: Sequence[Case], n: int | None) -> list[Case]:
+    """Each case with rows of n features, unless leaving some off changes its nature."""
+    if n is None:
+        return list(cases)
+    pairs = ((case, case.with_features(n)) for case in cases)
+    return [new for old, new in pairs if n >= len(old.X[0]) or new.edges == old.edges]
 
 
 def suite_cases(steps: Sequence[Step] = ()) -> list[Case]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.oracle.declared import CRITERIA, STUMP_CRITERIA, TERMS, Declared
 from adaboost_ref.oracle.judging import stops
-from adaboost_ref.oracle.judging.conventions import Convention
-from adaboost_ref.oracle.judging.runs import follow
+from adaboost_ref.oracle.judging.replay import Run
+from adaboost_ref.oracle.judging.rulebook import Rules
 from adaboost_ref.oracle.record import GIVEN, Record, read_record
-from adaboost_ref.oracle.report import Finding, Kind
+from adaboost_ref.oracle.report import Miss
 from adaboost_ref.oracle.subjects import Subject, Trouble
 from adaboost_ref.oracle.suite.case import Case
 
@@ -20,40 +20,27 @@ _OF_THE_VOTE = (
     "unseen",
     "unseen_predictions",
 )
-_MOST_TROUBLES = 4  # each may cost a fresh start of a program
+_MOST_CRASHES = 4  # each may cost a fresh start of a program
+_TELLING_CHARACTERS = 20  # a message starts with the exception, if there is one
+
+Outcome = Record | Miss | None  # None is a right refusal
 
 
-def no_answer(kind: Kind, message: str, output: str | None = None) -> Finding:
-    """The runner finds out which step to charge it to."""
-    return Finding("search", kind, message, output=output)
+def is_alike(one: Miss, other: Miss) -> bool:
+    starts = {miss.message[:_TELLING_CHARACTERS] for miss in (one, other)}
+    return one.kind == other.kind and len(starts) == 1
 
 
-def _declined(message: str) -> Finding:
-    """It stopped before round 1, perhaps for want of a good stump or a right error."""
-    return Finding("stop", "refusal", message, or_steps=["search", "error"])
-
-
-def is_alike(one: Finding, other: Finding) -> bool:
-    """The same kind of trouble. A message starts with the exception, if any."""
-    return one.kind == other.kind and one.message[:20] == other.message[:20]
-
-
-def keywords(declared: Declared, cases: Sequence[Case]) -> dict[str, object]:
-    """The declarations that a reproduction has to repeat."""
-    kept = replace(
-        declared, known_failures=None, supports=() if cases else declared.supports
-    )
-    defaults = vars(Declared())
-    return {
-        name: v for name, v in vars(kept).items() if v != defaults[name] and v != []
-    }
+def missed(trouble: Trouble) -> Miss:
+    return Miss(trouble.kind, trouble.message, output=trouble.output or None)
 
 
 @dataclass
 class Answers:
     records: list[tuple[Case, Record]] = field(default_factory=list)
-    troubles: list[tuple[Case, Finding]] = field(default_factory=list)
-    refusals: int = 0  # right ones
+    troubles: list[tuple[Case, Miss]] = field(default_factory=list)
+    excused: list[tuple[Case, Miss]] = field(default_factory=list)
+    n_refused: int = 0  # rightly
     is_complete: bool = True
 
 
@@ -64,74 +51,87 @@ class Examiner:
         self.criteria = declared.criteria(CRITERIA if is_real else STUMP_CRITERIA)
         self.ignored: dict[str, object] = {}  # the terms that replies tried to set
 
-    def ask(self, cases: Sequence[Case], after: Answers | None = None) -> Answers:
-        """Adds to `after`. It gives up at a hang, or at the last of a few crashes."""
-        answers = after or Answers()
-        for case, outcome in self.outcomes(cases if answers.is_complete else []):
+    def ask(self, *batches: Sequence[Case], is_patient: bool = False) -> Answers:
+        """It gives up at a hang, or, unless it is patient, after a few crashes."""
+        answers = Answers()
+        for case, outcome in (pair for each in batches for pair in self.outcomes(each)):
             if isinstance(outcome, Record):
                 answers.records.append((case, outcome))
             elif outcome is None:
-                answers.refusals += 1
+                answers.n_refused += 1
             else:
                 answers.troubles.append((case, outcome))
-                costly = sum(
-                    trouble.kind != "refusal" for _, trouble in answers.troubles
-                )
-                if outcome.kind in ("hang", "flood") or costly == _MOST_TROUBLES:
-                    answers.is_complete = False
-                    break
-        return answers
+                n_crashes = sum(t.kind != "refusal" for _, t in answers.troubles)
+                if outcome.kind == "hang" or (
+                    n_crashes == _MOST_CRASHES and not is_patient
+                ):
+                    return replace(answers, is_complete=False)
+        return self._excused(answers, sum(map(len, batches)))
 
-    def outcomes(
-        self, cases: Sequence[Case]
-    ) -> Iterator[tuple[Case, Record | Finding | None]]:
-        """Each case with its record, or its trouble, or None for a right refusal."""
+    def _excused(self, answers: Answers, n_cases: int) -> Answers:
+        """A learner that is no best stump may be at chance in round 1, but not mostly."""
+        refused = [pair for pair in answers.troubles if pair[1].kind == "refusal"]
+        if not self.declared.has_any_learner or len(refused) > max(1, n_cases / 2):
+            return answers
+        again = self.outcomes([replace(case, n_rounds=1) for case, _ in refused])
+        pairs = zip(refused, again, strict=True)
+        excused = [
+            pair
+            for pair, (_, outcome) in pairs
+            if not isinstance(outcome, Record) or self.declared.resamples
+        ]
+        troubles = [pair for pair in answers.troubles if pair not in excused]
+        return replace(answers, troubles=troubles, excused=excused)
+
+    def outcomes(self, cases: Sequence[Case]) -> Iterator[tuple[Case, Outcome]]:
         answers = self.subject.answers([case.as_json() for case in cases])
         for case, answer in zip(cases, answers, strict=False):
-            outcome = self._read(case, answer)
-            if isinstance(outcome, Finding) and outcome.kind == "refusal":
-                yield case, self._judge_refusal(case, outcome)
+            outcome = (
+                missed(answer)
+                if isinstance(answer, Trouble)
+                else self._read(case, answer)
+            )
+            if isinstance(outcome, Miss) and outcome.kind == "refusal":
+                yield case, self._wrong_refusal(case, outcome)
             else:
                 yield case, outcome
 
     def reproduction(self, cases: Sequence[Case]) -> str:
-        given = [case.as_json() for case in cases]
-        return self.subject.reproduction(given, keywords(self.declared, cases))
+        """Something to paste that runs these cases; if none, the whole suite."""
+        needed = replace(self.declared, known_failures=None)
+        needed = replace(needed, supports=(), features=None) if cases else needed
+        usual = vars(Declared())
+        keywords = {k: v for k, v in vars(needed).items() if v not in (usual[k], [])}
+        return self.subject.reproduction([case.as_json() for case in cases], keywords)
 
-    def _read(self, case: Case, answer: object) -> Record | Finding:
+    def _read(self, case: Case, answer: object) -> Record | Miss:
         """A reply says what was computed. Only the caller says on what terms."""
-        if isinstance(answer, Trouble):
-            return no_answer(*answer)
-        try:
-            reply = Fields(answer, "reply")
-        except ValueError as error:
-            return no_answer("output", f"its reply is malformed: {error}")
-        if "refused" in reply:
-            return _declined(f"it refused ({str(reply['refused'])[:300]})")
-        self.ignored |= {name: reply[name] for name in TERMS if name in reply}
         given, computed = case.given() | self.declared.terms(), dict[str, object]()
         try:
+            reply = Fields(answer, "reply")
+            if "refused" in reply:
+                message = f"it refused ({reply['refused']!s:.300})"
+                return Miss("refusal", message, formula="stop")
+            self.ignored |= {name: reply[name] for name in TERMS if name in reply}
             computed = {name: reply[name] for name in reply.others(*GIVEN)}
-            computed["rounds"] = reply.items("rounds")  # which may be a generator
-            if not computed["rounds"]:
-                return _declined("it gave no rounds")
+            if not reply.items("rounds"):
+                return Miss("refusal", "it gave no rounds", formula="stop")
             record = read_record(computed, given)
         except ValueError as error:
-            trouble = no_answer("output", f"its reply is malformed: {error}")
+            trouble = Miss("output", f"its reply is malformed: {error}")
             try:
                 read_record(computed, given | dict.fromkeys(_OF_THE_VOTE))
             except ValueError:
                 return trouble
-            return replace(trouble, step="vote")
+            return replace(trouble, formula="vote")
         return replace(record, has_fine_gaps=case.has_fine_gaps())
 
-    def _judge_refusal(self, case: Case, refusal: Finding) -> Finding | None:
-        """It is a stop before round 1, as a small resample may bring on any data."""
+    def _wrong_refusal(self, case: Case, refusal: Miss) -> Miss | None:
+        """A refusal is a stop before round 1."""
         empty = case.empty_record(self.declared.terms())
-        run = follow(empty, Convention(), self.declared.tolerance)
-        errors = stops.next_errors(run, self.criteria)
-        is_bad_draw = self.declared.resamples and refusal.step == "stop"
-        if max(errors) >= stops.chance(run) or (is_bad_draw and len(case.y) < 50):
+        run = Run(empty, Rules(**vars(empty.terms), tolerance=self.declared.tolerance))
+        errors = stops.best_errors(stops.next_choice(run), self.criteria)
+        if max(errors) >= stops.chance(run):
             return None
         though = f"though a split has an error of {min(errors):.4g}"
         return replace(refusal, message=f"{refusal.message.rstrip('.')}, {though}")

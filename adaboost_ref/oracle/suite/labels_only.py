@@ -13,20 +13,18 @@ from adaboost_ref.formulas import next_weights, sign
 from adaboost_ref.inputs.features import as_list
 from adaboost_ref.inputs.settings import check_positive
 from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
-from adaboost_ref.oracle.diagnosis import causes
+from adaboost_ref.oracle.diagnosis.faults import SECOND_FIT, ZERO_ONE_LABELS
 from adaboost_ref.oracle.diagnosis.summary import with_waivers
-from adaboost_ref.oracle.judging.conventions import Convention
-from adaboost_ref.oracle.judging.replay import Replay, rescaled
-from adaboost_ref.oracle.judging.search import Choice, Search
-from adaboost_ref.oracle.record import RecordedRound
+from adaboost_ref.oracle.judging.rulebook import half_ln
+from adaboost_ref.oracle.precision import DOUBLE_NOISE, SAME_ERROR, TOLERANCE
 from adaboost_ref.oracle.report import Cause, Finding, Report, Step, unchecked
+from adaboost_ref.oracle.splits import Choice
 from adaboost_ref.oracle.subjects import TIMEOUT, Trouble, guarded
 from adaboost_ref.oracle.suite import asserted
-from adaboost_ref.oracle.suite.case import Case
+from adaboost_ref.oracle.suite.case import Case, reweighted
 from adaboost_ref.oracle.suite.cases import suite_cases
-from adaboost_ref.oracle.suite.examiner import no_answer
+from adaboost_ref.oracle.suite.examiner import missed
 from adaboost_ref.oracle.suite.runner import case_patterns
-from adaboost_ref.variants.real import leaf_value
 
 _WEAKER = (
     "this is the weaker check: it sees only labels, and many faults leave the labels "
@@ -102,7 +100,7 @@ def assert_estimator_conforms(
             )
 
         got = guarded(run, timeout)
-        return no_answer(*got) if isinstance(got, Trouble) else got
+        return missed(got).charged_to(trial.step) if isinstance(got, Trouble) else got
 
     trials, known = list(_trials(labels)), known_failures or {}
     patterns = case_patterns(
@@ -149,9 +147,9 @@ def _trials(labels: Sequence[object] | None) -> Iterator[_Trial]:
         case = trial.case
         negated = replace(case, y=[1 if y == -1 else -1 for y in case.y])
         second = replace(case, id="second-fit", fit_first=negated)
-        yield replace(trial, step="refit", case=second, causes=[causes.SECOND_FIT])
+        yield replace(trial, step="refit", case=second, causes=[SECOND_FIT.cause()])
         for name, other in _CODINGS.items() if labels is None else ():
-            found = [causes.ZERO_ONE_LABELS] if other == (0, 1) else []
+            found = [ZERO_ONE_LABELS.cause()] if other == (0, 1) else []
             yield _Trial("labels", replace(case, id=name), trial.signs, other, found)
 
 
@@ -174,8 +172,7 @@ def _settled_cases() -> Sequence[tuple[Case, Sequence[int]]]:
 def _outcomes(case: Case) -> Iterator[Sequence[int]]:
     """The labels under each criterion, choice among ties and place to stop."""
     record = case.empty_record()
-    X, y = record.X, record.y
-    search, replay = Search(X, y, record.codes), Replay(record, Convention(), 1.0)
+    X, y, n = record.X, record.y, len(record.y)
 
     def explore(
         criterion: Criterion, weights: list[float], sums: Sequence[float], m: int
@@ -186,30 +183,29 @@ def _outcomes(case: Case) -> Iterator[Sequence[int]]:
             return
         if m and all(s in (_TIE, label) for s, label in zip(signs, y, strict=True)):
             yield y  # it may stop at a training error of zero
-        choice = Choice(search, weights)
+        choice = Choice(record.search, weights)
         errors = {tuple(map(h, X)): e for h, e in choice.allowed(criterion)}
-        if max([choice.least_error_with_two_labels, *errors.values()]) > 0.5 - 1e-9:
+        if (
+            max([choice.least_error_with_two_labels, *errors.values()])
+            > 1 / 2 - SAME_ERROR
+        ):
             yield signs
         for votes, e in errors.items():
-            if e < 1e-12:
+            if e < DOUBLE_NOISE:
                 yield y
-            elif e < 0.5 + 1e-9:
-                replay.weights = weights
-                replay.begin(RecordedRound(1.0, votes))
-                replay.update(a := replay.alpha(e), e)
+            elif e < 1 / 2 + SAME_ERROR:
+                a, later = half_ln(1 - e, e), reweighted(weights, record, votes, e)
                 after = [f + a * h for f, h in zip(sums, votes, strict=True)]
-                yield from explore(criterion, replay.weights, after, m + 1)
+                yield from explore(criterion, later, after, m + 1)
 
-    first_weights = replay.weights
     for criterion in STUMP_CRITERIA:
-        yield from explore(criterion, first_weights, [0.0] * len(y), 0)
+        yield from explore(criterion, [1 / n] * n, [0.0] * n, 0)
 
 
 def _outcomes_of_real(case: Case) -> Iterator[Sequence[int]]:
     """The same for Real AdaBoost as scikit-learn ran it, by default, up to 1.5."""
     record, least = case.empty_record(), float_info.epsilon
     X, y, n = record.X, record.y, len(record.y)
-    search = Search(X, y, record.codes)
 
     def explore(
         weights: Sequence[float], sums: Sequence[float], m: int
@@ -217,19 +213,16 @@ def _outcomes_of_real(case: Case) -> Iterator[Sequence[int]]:
         if m == case.n_rounds:
             yield _signs(sums)
             return
-        for j, value, *sides in Choice(search, weights).best("gini"):
-            low, high = (
-                leaf_value(*(max(w / sum(s), least) for w in s)) for s in sides
-            )
+        for j, value, *sides in Choice(record.search, weights).best("gini"):
+            shares = [[max(w / sum(side), least) for w in side] for side in sides]
+            low, high = (half_ln(plus, minus) for minus, plus in shares)
             outputs = [low if x[j] <= value else high for x in X]
-            after = [
-                max(w, least)
-                for w in rescaled(next_weights(weights, 1.0, y, outputs, 1.0))
-            ]
+            raised = next_weights(weights, 1.0, y, outputs, 1.0)
+            after = [max(w / sum(raised), least) for w in raised]
             yield from explore(after, list(map(add, sums, outputs)), m + 1)
 
     return explore([1 / n] * n, [0.0] * n, 0)
 
 
 def _signs(sums: Sequence[float]) -> list[int]:
-    return [sign(f) if abs(f) > 1e-6 else _TIE for f in sums]
+    return [sign(f) if abs(f) > TOLERANCE else _TIE for f in sums]

@@ -1,34 +1,35 @@
-"""Judges the steps in order, and goes on after a failure."""
+"""Judges the steps in order, and goes on after a failure.
+
+The ordinary cases judge the six steps of the loop. Each further step has cases of its
+own, which differ from those in one thing, so what goes wrong there is that step's
+fault, unless a fault that is already known could have brought it on.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from adaboost_ref.inputs.features import as_list
-from adaboost_ref.oracle.declared import EXTRAS, Declared, Terms
-from adaboost_ref.oracle.diagnosis import causes, score
-from adaboost_ref.oracle.diagnosis.arithmetic import is_a_second_fit
-from adaboost_ref.oracle.diagnosis.charges import ARITHMETIC
-from adaboost_ref.oracle.diagnosis.failure import Failure
-from adaboost_ref.oracle.diagnosis.steps import Scorecard
+from adaboost_ref.oracle.declared import Declared, Terms
+from adaboost_ref.oracle.diagnosis import faults
+from adaboost_ref.oracle.diagnosis.failure import LOOP, Failure, is_hidden
+from adaboost_ref.oracle.diagnosis.scorecard import Scorecard, Standard, score
 from adaboost_ref.oracle.diagnosis.summary import (
-    CAUSE_NAMES,
     check_waivers,
     summarise,
     waivers_of,
     with_waivers,
 )
-from adaboost_ref.oracle.judging.conventions import Convention, Scale, last_place, says
-from adaboost_ref.oracle.judging.runs import Run, follow
-from adaboost_ref.oracle.judging.stops import too_many_rounds
-from adaboost_ref.oracle.judging.votes import votes_with_no_say
+from adaboost_ref.oracle.judging.replay import Run, follow
+from adaboost_ref.oracle.judging.rulebook import Rules
 from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import (
-    EDGES,
+    EXTRAS,
     ORDINARY,
     STEPS,
     Cause,
     Finding,
+    Miss,
     Report,
     Step,
     unchecked,
@@ -37,12 +38,25 @@ from adaboost_ref.oracle.subjects import Subject
 from adaboost_ref.oracle.suite import witness
 from adaboost_ref.oracle.suite.case import Case, read_case
 from adaboost_ref.oracle.suite.cases import (
+    LEAST_ORDINARY_ROWS,
     cases_for,
     ordinary_cases,
     small_cases,
     suite_cases,
+    with_features,
 )
 from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike
+
+_USUAL_WIDTHS = (2, 3, 4, 1)
+_CASES_OF_A_WIDTH = 4
+_LONG_RUN = 1000
+_NOT_TRIED: Mapping[Step, str] = {
+    "labels": "labels other than -1 and +1",
+    "classes": "more than two classes",
+    "sample-weights": "sample weights",
+    "unseen-rows": "new rows",
+    "refit": "a second fit",
+}
 
 
 def run_suite(subject: Subject, declared: Declared, only: object = None) -> Report:
@@ -61,253 +75,371 @@ def run_suite(subject: Subject, declared: Declared, only: object = None) -> Repo
     else:
         given = [only] if isinstance(only, Mapping) else as_list(only, "case")
         runner.judge_given([read_case(each) for each in given or [None]])
-    return runner.report()
+    return runner.report(is_whole=only is None)
 
 
 def case_patterns(known: Mapping[str, str], ids: Sequence[str]) -> list[str]:
     """The known failures that name cases, and not a step or a cause."""
-    others = [name for name in known if name not in (*STEPS, *CAUSE_NAMES)]
+    others = [name for name in known if name not in (*STEPS, *faults.CAUSE_NAMES)]
     patterns = [p for p in others if any(fnmatchcase(id_, p) for id_ in ids)]
     check_waivers(known, patterns)
     return patterns
 
 
+def _one_round(cases: Sequence[Case]) -> list[Case]:
+    return [replace(case, n_rounds=1) for case in cases]
+
+
 class _Runner:
     def __init__(self, subject: Subject, declared: Declared) -> None:
         self._examiner, self._declared = Examiner(subject, declared), declared
+        self._standard = Standard(declared, self._examiner.criteria)
         self._known = declared.known_failures or {}
         ids = [case.id for case in suite_cases(EXTRAS)] if self._known else []
         self._patterns = case_patterns(self._known, ids)
         self._met: dict[str, str] = {}
         self._steps, self._findings = unchecked(), list[Finding]()
         self._runs: list[Run] = []
-        self._ordinary_troubles: list[Finding] = []
-        self._n_cases = 0
-        # The ordinary cases settle these, and the other cases are held to them.
-        self._criteria = self._examiner.criteria
-        self._scale: Scale | None = None
+        self._troubles: list[Miss] = []  # that the ordinary cases met
+        self._n_cases = self._n_excused = 0
 
     def judge_all(self) -> None:
         if not self._judge_ordinary():
             return
-        extras = [step for step in EXTRAS if step in self._declared.supports]
-        for step in *EDGES, *extras:
+        further = [step for step in self._declared.steps if step not in ORDINARY]
+        for step in further:
             if step != "long-run" or self._steps["update"] == "pass":
-                self._judge_edge(step)
+                self._judge_further(step)
         if all(waivers_of(finding, self._known) for finding in self._findings):
             self._judge_small()
-            self._try_known_cases(suite_cases(extras))
+            self._try_known_cases(suite_cases([s for s in further if s in EXTRAS]))
 
-    def _is_hidden(self, *steps: Step) -> bool:
-        """Whether a fault in one of these steps is already on the scorecard."""
-        return any({f.step, *f.or_steps} & set(steps) for f in self._findings)
+    @property
+    def _failed(self) -> set[Step]:
+        return {s for found in self._findings for s in (found.step, *found.or_steps)}
 
-    def _unknown(self, cases: Sequence[Case]) -> list[Case]:
-        return [
+    @property
+    def _named(self) -> set[str]:
+        return {cause.name for found in self._findings for cause in found.causes}
+
+    def _chosen(self, cases: Sequence[Case]) -> list[Case]:
+        """Of the declared width, and without those that are known to fail."""
+        kept = [
             c for c in cases if not any(fnmatchcase(c.id, p) for p in self._patterns)
         ]
+        return with_features(kept, self._declared.features)
 
-    def _score(self, answers: Answers) -> Scorecard | None:
-        self._n_cases += len(answers.records) + answers.refusals
+    def _score(self, answers: Answers, is_survey: bool = False) -> Scorecard | None:
+        self._n_cases += len(answers.records) + answers.n_refused
+        self._n_excused += len(answers.excused)
         if not answers.records:
             return None
-        records = [record for _, record in answers.records]
-        card = score(records, self._declared, self._criteria, self._scale)
+        standard = replace(
+            self._standard, failed=self._failed, named=self._named, is_survey=is_survey
+        )
+        card = score([record for _, record in answers.records], standard)
         self._runs += card.runs
         return card
 
     def _add(self, finding: Finding) -> None:
-        self._findings.append(finding)
-        self._steps[finding.step] = "fail"
+        if self._steps[finding.step] != "fail":
+            self._findings.append(finding)
+            self._steps[finding.step] = "fail"
 
-    def _add_failure(self, failure: Failure, card: Scorecard, answers: Answers) -> None:
-        runs = [
-            (case, run)
-            for (case, _), run in zip(answers.records, card.runs, strict=True)
-        ]
-        self._add(witness.of_failure(self._examiner, failure, runs))
+    def _add_failure(
+        self, failure: Failure, answers: Answers, step: Step | None = None
+    ) -> None:
+        finding = witness.of_failure(self._examiner, failure, answers)
+        self._add(replace(finding, step=step, or_steps=()) if step else finding)
+
+    def _add_trouble(self, case: Case, trouble: Miss, finding: Finding) -> None:
+        self._add(witness.of_trouble(self._examiner, case, trouble, finding))
 
     def _judge_ordinary(self) -> bool:
         """False if there is no point in going on."""
-        cases = self._unknown(ordinary_cases())
-        answers = self._examiner.ask(cases[:2])
-        if self._keeps_old_stumps(answers):
+        cases = self._chosen(ordinary_cases())
+        if self._keeps_old_stumps(cases[:2]):
             return False
-        self._examiner.ask(cases[2:], after=answers)
-        troubles = [(case, self._placed(case, t)) for case, t in answers.troubles[:1]]
-        self._ordinary_troubles = [trouble for _, trouble in troubles]
-        if not answers.is_complete and troubles[0][1].step == "update":
-            answers = Answers(answers.records)
-            self._examiner.ask([replace(c, n_rounds=1) for c in cases], after=answers)
-        if card := self._score(answers):
-            self._criteria, self._scale = card.criteria, card.runs[0].convention.scale
-            if answers.is_complete:
-                self._steps.update({step: card.steps[step] for step in ORDINARY})
+        answers = self._examiner.ask(cases)
+        if self._has_a_fixed_width(answers):
+            return False
+        answers = self._less_zero_errors(answers, cases)
+        troubles = [(c, t, self._placed(c, t)) for c, t in answers.troubles[:1]]
+        self._troubles += [trouble for _, trouble, _ in troubles]
+        if not answers.is_complete and troubles[0][2].step == "update":
+            first_rounds = self._examiner.ask(_one_round(cases))
+            answers = replace(
+                first_rounds, records=answers.records + first_rounds.records
+            )
+        if card := self._score(answers, is_survey=True):
+            scale = card.runs[0].rules.scale
+            self._standard = replace(
+                self._standard, criteria=card.criteria, scale=scale
+            )
             for failure in card.failures:
-                self._add_failure(failure, card, answers)
-        for case, trouble in troubles:
-            # Wrong numbers can lead to a crash, which is then no finding of its own.
-            if not self._is_hidden(trouble.step, "search", *ARITHMETIC):
-                passed = [s for s in trouble.or_steps if self._steps[s] == "pass"]
-                self._steps.update(dict.fromkeys(passed, "not checked"))
-                self._add(witness.of_trouble(self._examiner, case, trouble))
+                self._add_failure(failure, answers)
+            passed = [
+                s for s in ORDINARY if card.steps[s] == "pass" and answers.is_complete
+            ]
+            self._steps.update(dict.fromkeys(passed, "pass"))
+        for case, trouble, finding in troubles:
+            self._steps.update(
+                {
+                    s: "not checked"
+                    for s in (finding.step, *finding.or_steps)
+                    if self._steps[s] == "pass" and not is_hidden("crash", self._failed)
+                }
+            )
+            if not is_hidden("crash", self._failed):
+                self._add_trouble(case, trouble, finding)
         return card is not None and answers.is_complete
 
-    def _keeps_old_stumps(self, answers: Answers) -> bool:
-        """Then no later reply means anything."""
-        runs = [self._followed(record) for _, record in answers.records[1:]]
-        if not any(too_many_rounds(run) and is_a_second_fit(run) for run in runs):
+    def _keeps_old_stumps(self, pair: Sequence[Case]) -> bool:
+        """The two mirror each other. After this fault, no later reply means anything."""
+
+        def has_too_many(answers: Answers) -> list[Record]:
+            second = answers.records[1:]
+            return [record for case, record in second if record.rounds[case.n_rounds :]]
+
+        answers = self._examiner.ask(pair)
+        if any(trouble.kind == "hang" for _, trouble in answers.troubles):
+            ((case, trouble),) = answers.troubles[-1:]
+            self._add_trouble(case, trouble, self._placed(case, trouble))
+            return True
+        runs = [follow(r, Rules(**vars(r.terms))) for r in has_too_many(answers)]
+        if not any(map(faults.SECOND_FIT.fits, runs)):
             return False
-        pair = [case for case, _ in answers.records]
         smaller = [replace(case, X=case.X[:3], y=case.y[:3]) for case in pair]
-        again = self._examiner.ask(smaller).records[1:]
-        if any(too_many_rounds(self._followed(record)) for _, record in again):
-            pair = smaller
-        message = "a second fit has more rounds than were asked for"
-        finding = Finding("refit", "rounds", message, causes=[causes.SECOND_FIT])
-        shown = witness.Witness(pair[1], None, finding)
-        self._add(witness.with_reproduction(self._examiner, shown, pair))
+        pair = smaller if has_too_many(self._examiner.ask(smaller)) else pair
+        miss = Miss("rounds", "a second fit has more rounds than were asked for")
+        finding = miss.charged_to("refit", [faults.SECOND_FIT.cause()])
+        self._add(witness.shown_on(self._examiner, finding, pair[1], pair))
         return True
 
-    def _followed(self, record: Record) -> Run:
-        return follow(record, Convention(), self._declared.tolerance)
+    def _has_a_fixed_width(self, answers: Answers) -> bool:
+        """Whether it answers no case as wide as one that it failed, and all of another."""
 
-    def _placed(self, case: Case, trouble: Finding) -> Finding:
+        def answered(width: int) -> Answers:
+            cases = with_features(ordinary_cases()[::-4], width)[-_CASES_OF_A_WIDTH:]
+            return self._examiner.ask(cases)
+
+        for case, trouble in (answers.troubles or answers.excused)[:1]:
+            if (
+                self._declared.features
+                or trouble.kind == "hang"
+                or "flooded" in trouble.message
+            ):
+                return False
+            if answered(len(case.X[0])).records:
+                return False
+            for width in _USUAL_WIDTHS:
+                if len(answered(width).records) == _CASES_OF_A_WIDTH:
+                    finding = trouble.charged_to(
+                        "search", [faults.FEATURES.cause(c=width)]
+                    )
+                    self._add(witness.shown_on(self._examiner, finding, case, [case]))
+                    return True
+        return False
+
+    def _less_zero_errors(self, answers: Answers, cases: Sequence[Case]) -> Answers:
+        """A learner that is stronger than a stump meets e = 0 on ordinary data too."""
+        first = [
+            trouble for _, trouble in answers.troubles[:1] if trouble.kind != "hang"
+        ]
+        if not (first and self._declared.criterion == "any"):
+            return answers
+        separable = self._examiner.ask(self._chosen(cases_for("zero-error"))).troubles
+        if not any(is_alike(first[0], trouble) for _, trouble in separable):
+            return answers
+        if not answers.is_complete:
+            answers = self._examiner.ask(cases, is_patient=True)
+        if not any(record.rounds[1:] for _, record in answers.records):
+            return answers
+        others = [pair for pair in answers.troubles if not is_alike(pair[1], first[0])]
+        return replace(answers, troubles=others, is_complete=answers.is_complete)
+
+    def _placed(self, case: Case, trouble: Miss) -> Finding:
         """With no numbers to go by, see whether one round gets an answer."""
-        if trouble.step != "search":
-            return trouble
-        one_round = [replace(case, n_rounds=1)]
+        if (
+            trouble.formula == "stop"
+        ):  # for want of a good stump or a right error, perhaps
+            return trouble.charged_to("stop", (), ["search", "error"])
+        if trouble.formula:
+            return trouble.charged_to(trouble.formula)
         if (
             trouble.kind in ("crash", "refusal")
-            and self._examiner.ask(one_round).records
+            and self._examiner.ask(_one_round([case])).records
         ):
-            return replace(trouble, step="update", or_steps=["stop"])
-        return replace(trouble, or_steps=ORDINARY[1:])
+            return trouble.charged_to("update", (), ["stop"])
+        return trouble.charged_to("search", (), ORDINARY[1:])
 
-    def _judge_edge(self, step: Step) -> None:
-        """What goes wrong on its cases is this step's failure, unless seen before."""
-        cases = self._unknown(cases_for(step))
-        answers = self._examiner.ask(cases[:1])  # alone, so that a hang is met once
-        self._examiner.ask(cases[1:], after=answers)
-        has_hung = any(trouble.kind == "hang" for _, trouble in answers.troubles)
-        if self._judge_answers(step, answers, self._ordinary_troubles):
-            self._steps[step] = "pass"
-        elif self._steps[step] != "fail" and step != "long-run" and not has_hung:
+    def _judge_further(self, step: Step) -> None:
+        cases = self._chosen(cases_for(step))
+        answers = self._examiner.ask(cases)
+        if self._is_sound(step, answers):
+            self._steps[step] = "fail" if self._steps[step] == "fail" else "pass"
+        elif (
+            self._steps[step] != "fail"
+            and step != "long-run"
+            and self._failed & {*LOOP}
+        ):
             # An earlier fault may spoil only the later rounds.
-            answers = self._examiner.ask([replace(c, n_rounds=1) for c in cases])
-            met = [each for each in self._ordinary_troubles if each.step != "update"]
-            if self._judge_answers(step, answers, met) and step == "constant-features":
+            has_hung = any(trouble.kind == "hang" for _, trouble in answers.troubles)
+            answers = self._examiner.ask([] if has_hung else _one_round(cases))
+            if self._is_sound(step, answers) and step == "constant-features":
                 self._steps[step] = "pass"
 
-    def _judge_answers(
-        self, step: Step, answers: Answers, met: Sequence[Finding]
-    ) -> bool:
+    def _is_sound(self, step: Step, answers: Answers) -> bool:
         """Add the step's finding, if there is a new one. True if all is well."""
-        card = self._score(answers)
-        failures = card.failures if card else []
-        new = [failure for failure in failures if not self._is_explained(failure)]
-        troubles = [(c, t) for c, t in answers.troubles if not self._explains(t, met)]
-        if troubles:
-            case, trouble = troubles[0]
-            found = _causes_of_trouble(step, troubles)
-            trouble = replace(trouble, step=step, causes=found)
-            self._add(witness.of_trouble(self._examiner, case, trouble))
-        elif card and new:
-            failure = min(new, key=lambda f: all(cause.guess for cause in f.causes))
-            found = list(failure.causes)
-            if step == "zero-error" and failure.step in ("zero-error", "vote"):
-                found = [causes.ZERO_ERROR]
-            self._add_failure(Failure(step, failure.probe, found), card, answers)
-        is_vote_hidden = self._findings and self._steps["vote"] == "not checked"
-        if card and is_vote_hidden and any(map(votes_with_no_say, card.runs)):
-            is_rounded = last_place(says([run.record for run in self._runs])) > 1e-12
-            if not is_rounded:  # or those alphas may only be printed as 0
-                failure = Failure("vote", votes_with_no_say, [causes.EQUAL_VOTES])
-                self._add_failure(failure, card, answers)
-        return card is not None and not failures and not answers.troubles
+        card, named = self._score(answers), self._named
+        if troubles := [pair for pair in answers.troubles if self._is_new(step, *pair)]:
+            (case, trouble), causes = troubles[0], _causes_of_trouble(step, troubles)
+            self._add_trouble(case, trouble, trouble.charged_to(step, causes))
+        if troubles or card is None:
+            return False
+        # A fault that these cases are made to show is this step's, whatever else failed.
+        own = [
+            f
+            for f in card.hidden
+            if any(c.step == step and not c.guess for c in f.causes) and f.step != step
+        ]
+        for failure in sorted(
+            card.failures or own, key=lambda f: all(c.guess for c in f.causes)
+        )[:1]:
+            causes = [
+                c
+                for f in (*card.failures, *card.hidden)
+                if f.symptom == failure.symptom
+                for c in f.causes
+            ]
+            if step == "zero-error" and failure.step == "vote":
+                causes = [faults.ZERO_ERROR.cause()]
+            charged = "zero-error" if failure.step == "zero-error" else step
+            self._add_failure(replace(failure, causes=causes), answers, charged)
+        is_familiar = step != "long-run" and all(
+            f.symptom == "numbers"
+            and f.step != step
+            and any(c.name in named for c in f.causes)
+            for f in card.hidden
+        )
+        needs: Step = (
+            step
+            if step in ("zero-error", "unseen-rows")
+            else "stop"
+            if step == "long-run"
+            else step
+        )
+        is_tested = needs in card.tested or step not in (
+            "zero-error",
+            "unseen-rows",
+            "long-run",
+        )
+        return (
+            is_tested
+            and not (card.failures or own or answers.troubles)
+            and (is_familiar or not card.hidden)
+        )
 
-    def _is_explained(self, failure: Failure) -> bool:
-        """Whether a fault that is already on the scorecard would show like this."""
-        if failure.step == "vote":
-            return self._is_hidden("vote")
-        if failure.step != "zero-error":
-            return self._is_hidden(failure.step, "search", *ARITHMETIC)
-        named = {cause for finding in self._findings for cause in finding.causes}
-        is_not_positive_at_0 = {causes.WRONG_RATIO, causes.NEGATED_ALPHA} & named
-        return bool(is_not_positive_at_0) or self._is_hidden("search", "error")
-
-    def _explains(self, trouble: Finding, met: Sequence[Finding]) -> bool:
-        """Whether the ordinary cases met the same trouble, or would explain it."""
-        if trouble.step == "stop":
-            return self._is_hidden("search", "error", "stop")
-        return any(is_alike(trouble, other) for other in met)
+    def _is_new(self, step: Step, case: Case, trouble: Miss) -> bool:
+        """Whether no fault that is already known could have brought this trouble on."""
+        failed = self._failed
+        if trouble.formula == "stop":
+            return not (
+                is_hidden("refusal", failed)
+                or (self._declared.has_any_learner and "zero-error" in failed)
+            )
+        if any(is_alike(trouble, other) for other in self._troubles) and (
+            case.n_rounds > 1 or "update" not in failed
+        ):
+            return False
+        if self._declared.criterion == "any" and "zero-error" in failed:
+            return False
+        if "search" in failed and len(case.y) < LEAST_ORDINARY_ROWS:
+            return False
+        return (
+            step == "zero-error" or case.n_rounds == 1 or not is_hidden("crash", failed)
+        )
 
     def _judge_small(self) -> None:
         """The last net: these count only if the cases made for a step found nothing."""
-        if self._is_hidden("search", *ARITHMETIC):
+        if is_hidden("numbers", failed := self._failed):
             return
-        cases = self._unknown(small_cases())
-        if self._findings:
-            cases = [case for case in cases if not self._is_hidden(*case.edges)]
+        cases = self._chosen(small_cases())
+        if failed:
+            cases = [case for case in cases if not failed & set(case.edges)]
         answers = self._examiner.ask(cases)
-        card = self._score(answers)
-        for failure in card.failures if card else ():
-            if card and not self._is_hidden(failure.step):
-                self._add_failure(failure, card, answers)
+        for failure in card.failures if (card := self._score(answers)) else ():
+            self._add_failure(failure, answers)
         for case, trouble in answers.troubles[:1]:
-            if case.edges:
-                trouble = replace(trouble, step=case.edges[0])
-            else:
-                trouble = replace(self._placed(case, trouble), or_steps=())
-            if not self._is_hidden(trouble.step):
-                self._add(witness.of_trouble(self._examiner, case, trouble))
+            finding = (
+                trouble.charged_to(case.edges[0])
+                if case.edges
+                else self._placed(case, trouble)
+            )
+            if finding.step not in self._failed and self._is_new(
+                finding.step, case, trouble
+            ):
+                self._add_trouble(case, trouble, replace(finding, or_steps=()))
 
     def _try_known_cases(self, cases: Sequence[Case]) -> None:
         for pattern in self._patterns:
+            matched = [case for case in cases if fnmatchcase(case.id, pattern)]
             answers = self._examiner.ask(
-                [c for c in cases if fnmatchcase(c.id, pattern)]
+                with_features(matched, self._declared.features)
             )
             records = [record for _, record in answers.records]
             if answers.troubles or (
-                records
-                and score(records, self._declared, self._criteria, self._scale).failures
+                records and score(records, self._standard).failures
             ):
                 self._met[pattern] = f"known failure {pattern}: {self._known[pattern]}"
 
     def judge_given(self, cases: Sequence[Case]) -> None:
         *_, (case, outcome) = self._examiner.outcomes(cases)
+        is_refusal = isinstance(outcome, Miss) and outcome.kind == "refusal"
         findings = []
-        if isinstance(outcome, Finding):
-            findings = [replace(outcome, step=case.edges[0]) if case.edges else outcome]
-        elif outcome is None:
+        if outcome is None or (is_refusal and self._examiner.ask([case]).excused):
             self._n_cases, self._steps["stop"] = 1, "pass"
-        elif card := self._score(Answers([(case, outcome)])):
-            self._steps, self._criteria = card.steps, card.criteria
+        elif isinstance(outcome, Miss):
             findings = [
-                found for f in card.failures if (found := f.finding(card.runs[0]))
+                outcome.charged_to(case.edges[0])
+                if case.edges
+                else self._placed(case, outcome)
             ]
-        again = self._examiner.reproduction(cases)
-        for finding in findings:
-            self._add(
-                replace(
-                    finding, case=case.id, witness=case.as_json(), reproduction=again
-                )
+        elif card := self._score(Answers([(case, outcome)])):
+            self._steps, self._standard = (
+                card.steps,
+                replace(self._standard, criteria=card.criteria),
             )
+            findings = [found for f in card.failures if (found := f.finding(f.runs[0]))]
+        self._findings = [
+            witness.shown_on(self._examiner, f, case, cases) for f in findings
+        ]
+        self._steps.update({finding.step: "fail" for finding in findings})
 
-    def report(self) -> Report:
+    def report(self, is_whole: bool) -> Report:
         if not self._findings and "pass" not in self._steps.values():
             self._add(
                 Finding("search", "rounds", "no case passed, so there is no evidence")
             )
         findings = sorted(self._findings, key=lambda found: found.step not in ORDINARY)
-        report = summarise(self._steps, findings, self._runs, self._criteria)
-        undeclared = [step for step in EXTRAS if step not in self._declared.supports]
+        report = summarise(self._steps, findings, self._runs, self._standard.criteria)
         declared = vars(Terms()) | self._declared.terms()
-        ignored = [
+        notes = [
             f"a reply cannot set {name}; if its {value!r:.30} is meant, declare it"
             for name, value in self._examiner.ignored.items()
             if findings and str(value) != str(declared[name])
         ]
+        if self._n_excused:
+            notes.append(
+                f"it refused {self._n_excused} cases that a stump can learn, as it may "
+                "if its own learner is at chance there"
+            )
+        untried = [step for step in _NOT_TRIED if step not in self._declared.supports]
+        if untried and is_whole and not findings:
+            notes.append(
+                f"not tried: {'; '.join(_NOT_TRIED[step] for step in untried)}. To try "
+                f"them, add --supports {','.join(untried)}, or supports=[...] in Python"
+            )
         report = replace(
             report,
             checked=[
@@ -316,22 +448,23 @@ class _Runner:
             ],
             not_checked=[
                 *report.not_checked,
-                *(f"{s} (not declared)" for s in undeclared),
+                *(f"{s} (not declared)" for s in untried),
             ],
-            notes=[*report.notes, *ignored],
+            notes=[*report.notes, *notes],
+            supports=[step for step in self._declared.steps if step in EXTRAS],
         )
         return with_waivers(report, self._known, self._met)
 
 
 def _causes_of_trouble(
-    step: Step, troubles: Sequence[tuple[Case, Finding]]
+    step: Step, troubles: Sequence[tuple[Case, Miss]]
 ) -> list[Cause]:
     """The subject answers ordinary cases, and these differ from them in one thing."""
     cases, has_hung = [case for case, _ in troubles], troubles[0][1].kind == "hang"
-    if step == "zero-error" and any(len(case.y) >= 8 for case in cases):
-        return [causes.ZERO_ERROR]
+    if step == "zero-error" and any(len(c.y) >= LEAST_ORDINARY_ROWS for c in cases):
+        return [faults.ZERO_ERROR.cause()]
     if step == "constant-features" and all(c.has_a_constant_feature() for c in cases):
-        return [causes.CONSTANT_COLUMN]
-    if step == "long-run" and cases[0].n_rounds > 1000 and not has_hung:
-        return [replace(causes.NEVER_RESCALED, guess=True)]
+        return [faults.CONSTANT_COLUMN.cause()]
+    if step == "long-run" and cases[0].n_rounds > _LONG_RUN and not has_hung:
+        return [replace(faults.NEVER_RESCALED.cause(), guess=True)]
     return []

@@ -7,13 +7,13 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
-from adaboost_ref.arithmetic import convert, infinity
+from adaboost_ref.arithmetic import convert, infinity, total
 from adaboost_ref.arithmetic.exact import Exact
 from adaboost_ref.formulas import next_weights, normalizer, weighted_error
 from adaboost_ref.formulas.samme import class_vote, samme_alpha
-from adaboost_ref.oracle.declared import Extra
-from adaboost_ref.oracle.judging.replay import rescaled
+from adaboost_ref.oracle.precision import SAME_ERROR
 from adaboost_ref.oracle.record import Record
+from adaboost_ref.oracle.report import Extra
 from adaboost_ref.oracle.suite.case import Case
 from adaboost_ref.oracle.suite.cases import suite_cases
 from adaboost_ref.stumps import Row, Stump, every_stump
@@ -39,9 +39,7 @@ def _vector(case: Case) -> dict[str, object]:
     record = case.empty_record()
     head = {"format": "adaboost_ref.vector", "version": 1, "id": case.id}
     vector = head | case.as_json()
-    cycles = (
-        len(case.y) == 4
-    )  # then the numbers stay short, and the run can be finished
+    cycles = len(case.y) == 4  # then the numbers stay short, so the run can be finished
     rounds = list(
         _rounds(record, case.n_rounds if cycles else min(case.n_rounds, _ROUNDS_LISTED))
     )
@@ -67,12 +65,14 @@ def _rounds(record: Record, n_rounds: int) -> Iterator[_Round]:
     present = [x for x, w in zip(X, record.sample_weight, strict=True) if w]
     stumps = list(every_stump(present, record.codes))
     votes = [[h(x) for x in X] for h in stumps]
-    w = rescaled([convert(given, _ONE) for given in record.sample_weight])
+    given = [convert(weight, _ONE) for weight in record.sample_weight]
+    whole = total(given, like=_ONE)
+    w = [weight / whole for weight in given]
     for _ in range(n_rounds):
         # Floats pick out the few stumps that are worth an exact sum.
         floats = list(map(float, w))
         rough = [weighted_error(floats, y, h) for h in votes]
-        near = [i for i, e in enumerate(rough) if e < min(rough) + 1e-9]
+        near = [i for i, e in enumerate(rough) if e < min(rough) + SAME_ERROR]
         errors = {i: weighted_error(w, y, votes[i]) for i in near}
         e = min(errors.values())
         best = [i for i in near if errors[i] == e]

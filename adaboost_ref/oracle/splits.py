@@ -17,6 +17,7 @@ from operator import add
 from typing import NamedTuple
 
 from adaboost_ref.oracle.declared import Criterion
+from adaboost_ref.oracle.precision import DOUBLE_NOISE, FLOAT32_NOISE
 from adaboost_ref.stumps import Row, Stump
 
 Side = Sequence[float]  # the weight of each class among some rows
@@ -117,17 +118,12 @@ class Column:
         if criterion == "gini" and len(self.borders.counts) == 2:  # twice as fast
             (*minuses, minus), (*pluses, plus) = self.lefts(self.borders, weights)
             return [
-                2
-                * (
-                    m * p / (m + p or 1)
-                    + (minus - m) * (plus - p) / (minus - m + (plus - p) or 1)
-                )
+                2 * m * p / (m + p or 1)
+                + 2 * (minus - m) * (plus - p) / (minus - m + (plus - p) or 1)
                 for m, p in zip(minuses, pluses, strict=True)
             ]
-        impurity, (left, right) = (
-            IMPURITIES[criterion],
-            self.sides(self.borders, weights),
-        )
+        impurity = IMPURITIES[criterion]
+        left, right = self.sides(self.borders, weights)
         return map(add, map(impurity, left), map(impurity, right))
 
     @cached_property
@@ -162,6 +158,11 @@ class Search:
             Column(x, self.class_of, rows, len(codes)) for x in zip(*X, strict=True)
         ]
 
+    @cached_property
+    def head_counts(self) -> list[Split]:
+        """Every split, with the number of rows of each class in place of its weight."""
+        return Choice(self, [1.0] * len(self.class_of)).splits
+
     def is_a_stump(self, votes: Sequence[int]) -> bool:
         return any(column.separates(votes) for column in self.columns)
 
@@ -181,16 +182,15 @@ class Choice:
         self._least: dict[Criterion, float] = {}
         self._least_unlike: dict[Criterion, float] = {}
 
-    def _at_most(self, cost: float, bound: float) -> bool:
-        """Some searches compare their scores as float32."""
-        return cost <= bound * (1 + 1e-6) + 1e-12 + 4 * self.rounding
+    def at_most(self, cost: float, bound: float) -> bool:
+        return cost <= bound * (1 + FLOAT32_NOISE) + DOUBLE_NOISE + 4 * self.rounding
 
-    def _leads(self, side: Side, k: int) -> bool:
-        return self._at_most(max(side), side[k])
+    def leads(self, side: Side, k: int) -> bool:
+        return self.at_most(max(side), side[k])
 
     def _leaders(self, side: Side) -> list[int]:
         top = max(side)
-        return [k for k, w in enumerate(side) if self._at_most(top, w)]
+        return [k for k, w in enumerate(side) if self.at_most(top, w)]
 
     @cached_property
     def splits(self) -> list[Split]:
@@ -223,7 +223,7 @@ class Choice:
     def least_error_with_two_labels(self) -> float:
         """For a search that never puts one label on both sides."""
         if len(self.search.codes) > 2:
-            return min(map(_error_with_two_labels, self.splits), default=math.inf)
+            return min(map(error_with_two_labels, self.splits), default=math.inf)
         # If the + rows lead the - rows by d on the left, a stump's error is W- + d
         # with -1 on the left, and W+ - d with +1.
         rows = zip(self.weights, self.search.class_of, strict=True)
@@ -241,7 +241,7 @@ class Choice:
             costs = (
                 impurity(left) + impurity(right)
                 for _, _, left, right in self.splits
-                if not any(self._leads(right, k) for k in self._leaders(left))
+                if not any(self.leads(right, k) for k in self._leaders(left))
             )
             self._least_unlike[criterion] = min(costs, default=0.0)
         return self._least_unlike[criterion]
@@ -251,13 +251,13 @@ class Choice:
         least, found = self.least(criterion), []
         for j, column in enumerate(self.search.columns):
             costs = list(column.costs(criterion, self.weights))
-            if self._at_most(min(costs, default=math.inf), least):
+            if self.at_most(min(costs, default=math.inf), least):
                 sides = column.sides(column.borders, self.weights)
                 splits = zip(costs, column.borders.values, *sides, strict=True)
                 found += [
                     Split(j, value, left, right)
                     for cost, value, left, right in splits
-                    if self._at_most(cost, least)
+                    if self.at_most(cost, least)
                 ]
         return found
 
@@ -266,7 +266,7 @@ class Choice:
         sides = {vote: [0.0] * len(self.search.codes) for vote in set(votes)}
         for w, k, vote in zip(self.weights, self.search.class_of, votes, strict=True):
             sides[vote][k] += w
-        return dict(sides)
+        return {**sides}
 
     def impurity(self, criterion: Criterion, sides: Mapping[int, Side]) -> float:
         return sum(map(IMPURITIES[criterion], sides.values()))
@@ -281,27 +281,27 @@ class Choice:
         return self.impurity(criterion, sides)
 
     def allows_leaves(self, criterion: Criterion, sides: Mapping[int, Side]) -> bool:
-        return self._at_most(self.impurity(criterion, sides), self.least(criterion))
+        return self.at_most(self.impurity(criterion, sides), self.least(criterion))
 
     def allows(self, criterion: Criterion, sides: Mapping[int, Side]) -> bool:
         """Whether a right search could end in a stump with these labelled sides."""
         cost, index = self.cost(criterion, sides), self.search.codes.index
         if criterion != "error":
-            by_majority = all(self._leads(s, index(vote)) for vote, s in sides.items())
+            by_majority = all(self.leads(s, index(vote)) for vote, s in sides.items())
             if len(sides) == 1:  # a best split can have the same label on both sides
                 k = index(next(iter(sides)))
                 return (by_majority and self.allows_leaves(criterion, sides)) or any(
-                    self._leads(split.left, k) and self._leads(split.right, k)
+                    self.leads(split.left, k) and self.leads(split.right, k)
                     for split in self.best(criterion)
                 )
             if not by_majority and (len(self.search.codes) > 2 or self._flipped(sides)):
                 return False
-        return self._at_most(cost, self.least(criterion)) or self._at_most(
+        return self.at_most(cost, self.least(criterion)) or self.at_most(
             cost, self._least_with_two_labels(criterion)
         )
 
     def _flipped(self, sides: Mapping[int, Side]) -> bool:
-        return not self._at_most(self.error(sides), 0.5)
+        return not self.at_most(self.error(sides), 0.5)
 
     def allowed(self, criterion: Criterion) -> Iterator[tuple[Stump, float]]:
         """Each stump that a right search might choose, with its error."""
@@ -314,7 +314,7 @@ class Choice:
         impurity = IMPURITIES[criterion]
         bound = max(self.least(criterion), self._least_with_two_labels(criterion))
         for feature, value, left, right in self.splits:
-            if not self._at_most(impurity(left) + impurity(right), bound):
+            if not self.at_most(impurity(left) + impurity(right), bound):
                 continue
             leaders = product(self._leaders(left), self._leaders(right))
             for j, k in permutations((0, 1)) if len(codes) == 2 else leaders:
@@ -323,7 +323,7 @@ class Choice:
                     yield Stump(feature, value, codes[j], codes[k]), self.error(sides)
 
 
-def _error_with_two_labels(split: Split) -> float:
+def error_with_two_labels(split: Split) -> float:
     """Each side takes its first class, or one of the two gives way to its second."""
     left, right = split.left, split.right
     (left_2, left_1), (right_2, right_1) = sorted(left)[-2:], sorted(right)[-2:]

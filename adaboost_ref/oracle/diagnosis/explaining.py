@@ -1,0 +1,253 @@
+"""Which rows of the table of faults reproduce what a subject did."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, pairwise, product
+from typing import NamedTuple
+
+from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
+from adaboost_ref.oracle.diagnosis import faults
+from adaboost_ref.oracle.diagnosis.faults import FITTED, Fault
+from adaboost_ref.oracle.judging.choices import is_a_stump, is_best, trusted_rounds
+from adaboost_ref.oracle.judging.conventions import scales
+from adaboost_ref.oracle.judging.replay import (
+    ROUNDS_PAST_A_MISS,
+    Run,
+    first_round,
+    follow,
+    replay,
+)
+from adaboost_ref.oracle.judging.rulebook import Round, Rules
+from adaboost_ref.oracle.judging.votes import wrong_vote
+from adaboost_ref.oracle.precision import DOUBLE_NOISE, EPSILON
+from adaboost_ref.oracle.report import Cause, Miss
+
+SEVERAL = 3  # fewer misses than this could fit a constant, or a loose row, by luck
+_GRID = (1e-9, 1e-7, 1e-5, 1e-3, 0.01, 0.1, 0.49, 1.01, 3, 10, 100)
+_BISECTIONS = 14  # after which the gap is as good as a straight line
+_ROUNDS_OF_CHOICES, _CELLS_OF_CHOICES = 20, 200_000  # enough to know a search by
+_SLIPS = 1 / 10  # a row that fails on no more of the rounds than this is a guess
+_TEXTBOOK = vars(Rules())
+
+
+class Explanation(NamedTuple):
+    faults: Sequence[Fault]
+    causes: Sequence[Cause]
+    runs: Sequence[Run]  # followed by the fault's rules
+
+
+def swapped(rules: Rules, fault: Fault, swap: Rules, c: object) -> Rules:
+    changes = {name: v for name, v in vars(swap).items() if v != _TEXTBOOK[name]}
+    return rules.but(changes | {fault.sets: c})
+
+
+def explanations(
+    runs: Sequence[Run],
+    rows: Iterable[Fault],
+    past: int = ROUNDS_PAST_A_MISS,
+    most: int | None = None,
+) -> Iterator[Explanation]:
+    """The rows under which every run holds, until `past` rounds after its miss."""
+    runs = sorted(runs, key=lambda run: (not run.misses, -_gap_of(run)))
+    missed, named, settled = [run for run in runs if run.misses], set(), set()
+    for fault in rows if missed else ():
+        is_too_late = fault.step == "update" and fault.swaps and not missed[0].n_held
+        # A fitted constant could turn one row into another that has been named.
+        is_spent = fault.constants is FITTED and (fault.step, fault.sets) in settled
+        if fault.name in named or is_too_late or is_spent:
+            continue
+        if not fault.swaps and all(map(fault.fits, missed)):
+            named.add(fault.name)
+            yield Explanation([fault], [fault.cause(runs[0])], [])
+        for rules, c in _candidates(fault, missed, past):
+            if again := _reproduced(runs, fault, rules, past, most):
+                named.add(fault.name)
+                settled.add((fault.step, fault.sets))
+                yield Explanation([fault], [fault.cause(runs[0], c)], again)
+                if fault.is_final:
+                    return
+                break
+
+
+def two_settings(runs: Sequence[Run], rows: Sequence[Fault]) -> Iterator[Explanation]:
+    """Pairs of undeclared settings that reproduce the runs together."""
+    for fault in rows:
+        for c in fault.constants:
+            if (rules := runs[0].rules.but({fault.sets: c})) == runs[0].rules:
+                continue
+            rules = replace(rules, scale=scales(rules)[0])
+            again = [follow(run.record, rules, past=0) for run in runs]
+            others = [other for other in rows if other is not fault]
+            for found in (
+                explanations(again, others) if all(map(fault.fits, again)) else ()
+            ):
+                causes = [fault.cause(runs[0], c), *found.causes]
+                yield Explanation([fault, *found.faults], causes, found.runs)
+
+
+def _candidates(
+    fault: Fault, missed: Sequence[Run], past: int
+) -> Iterator[tuple[Rules, object]]:
+    """Each way to have the fault, under each convention that the misses leave open."""
+    base, is_setting = missed[0].rules, fault.name.startswith("undeclared-")
+    is_open = is_setting or any(not run.n_held for run in missed)
+    n_misses = len({str(miss.got) for run in missed for miss in run.misses[: past + 1]})
+    for swap, fixed in product(fault.swaps, fault.constants or [None]):
+        rules = swapped(base, fault, swap, 1e-3 if fixed is None else fixed)
+        for scale in scales(rules) if is_open else [base.scale]:
+            scaled = replace(rules, scale=scale, follows_record=True)
+            constants: Iterable[object] = [fixed]
+            if fixed is None and (past or n_misses >= SEVERAL):
+                digits = (1, 2, 3, 4, 9) if n_misses >= SEVERAL else (1, 2, 3)
+                roots = _fitted(scaled, fault.sets, missed[0])
+                constants = (float(f"{c:.{d}g}") for c in roots for d in digits)
+            for c in dict.fromkeys(constants):
+                if c is not None and not (
+                    is_setting and c == getattr(base, fault.sets)
+                ):
+                    for follows in (True, False)[: 1 + bool(past)]:
+                        yield scaled.but({fault.sets: c, "follows_record": follows}), c
+
+
+def _gap_of(run: Run) -> float:
+    """The widest miss fixes a constant best, and rules most rows out at once."""
+    gap = abs(_gap(run.first_missed, run)) if run.first_missed else 0
+    return gap if math.isfinite(gap) else 0
+
+
+def _gap(r: Round, run: Run) -> float:
+    """By how much this round misses the number that the run first missed."""
+    for miss in r.misses:
+        if miss.kind == run.misses[0].kind:
+            return _size(miss.got, miss) - _size(miss.expected, miss)
+    return 0.0 if r.seen else math.nan
+
+
+def _size(number: object, miss: Miss) -> float:
+    """A leaf counts by how one-sided it is, whichever class it favours."""
+    if isinstance(number, tuple):
+        return math.hypot(*number)
+    if not isinstance(number, float):
+        return math.nan
+    return abs(number) if miss.kind == "outputs" else number
+
+
+def _fitted(rules: Rules, name: str, run: Run) -> Iterator[float]:
+    """Each constant that closes the run's first gap. One bisection serves every row."""
+
+    def gap(c: float) -> float:
+        with suppress(ArithmeticError, ValueError):
+            tried = rules.but({name: c, "tolerance": DOUBLE_NOISE, "float32": False})
+            start = run.last_held if run.n_held > 1 else None
+            for r in replay(start or first_round(run.record, tried), tried):
+                if r.number > run.n_held:
+                    return _gap(r, run)
+        return math.nan
+
+    if gap(_GRID[1]) == gap(_GRID[-5]):  # the row has no bearing on that number
+        return
+    for (low, at_low), (high, at_high) in pairwise((c, gap(c)) for c in _GRID):
+        if at_low and at_low * at_high <= 0:
+            for _ in range(_BISECTIONS):
+                middle = math.sqrt(low * high)
+                if (at_middle := gap(middle)) * at_low > 0:
+                    low, at_low = middle, at_middle
+                else:
+                    high, at_high = middle, at_middle
+            if 0 < (c := low + (high - low) * at_low / (at_low - at_high)) < math.inf:
+                yield c
+
+
+def _reproduced(
+    runs: Sequence[Run], fault: Fault, rules: Rules, past: int, most: int | None
+) -> list[Run]:
+    """The runs, followed by these rules, if each then holds; otherwise none."""
+    followed = []
+    for run in runs:
+        missed_at = run.n_held + 1 if run.misses else 0
+        try:
+            again = follow(run.record, rules, 0, most or run.n_held + 1 + past)
+        except (ArithmeticError, ValueError):  # the fault took the weights out of range
+            return []
+        zero = [] if run.is_perfect_once else [again.zero_error_miss]
+        ends = [miss.round or 1 for miss in (*again.misses, *zero) if miss]
+        # At such errors the subject's rounding takes over, and nothing would match.
+        is_lost = (
+            ends
+            and ends[0] > missed_at > 0
+            and not EPSILON < again.errors[ends[0] - 1] < 1 - EPSILON
+        )
+        is_short = len(again.errors) < min(missed_at, most or missed_at)
+        if (ends and not is_lost) or is_short or not fault.fits(again):
+            return []
+        again.misses = []
+        followed.append(again)
+    return followed
+
+
+def by_signs(runs: Sequence[Run], rows: Iterable[Fault]) -> list[Cause]:
+    """The first of these rows whose sign is in every run."""
+    return [fault.cause(runs[0]) for fault in rows if all(map(fault.fits, runs))][:1]
+
+
+def of_vote(runs: Sequence[Run]) -> list[Cause]:
+    def holds(fault: Fault, swap: Rules) -> bool:
+        rules = swapped(runs[0].rules, fault, swap, 0)
+        again = [replace(run, rules=rules) for run in runs]
+        return all(
+            fault.fits(run) and not (fault.swaps and wrong_vote(run)) for run in again
+        )
+
+    found = [
+        fault.cause(runs[0])
+        for fault in faults.OF_VOTES
+        if any(holds(fault, swap) for swap in fault.swaps or [Rules()])
+    ]
+    loosely = [] if found else by_signs(runs, faults.OF_VOTES_LOOSELY)
+    return found or [replace(cause, guess=len(runs) < SEVERAL) for cause in loosely]
+
+
+def of_choices(
+    runs: Sequence[Run], criteria: Sequence[Criterion], trusts_update: bool
+) -> list[Cause]:
+    """Why some classifiers are not best ones: the first search that would pick them."""
+    bad, good = list[Round](), list[Round]()
+    for run in runs:
+        record = run.record
+        if len(record.classes) == 2 and not record.has_fine_gaps:
+            affordable = _CELLS_OF_CHOICES // (len(record.X) * len(record.X[0]))
+            rounds = trusted_rounds(run, trusts_update)
+            for r in islice(rounds, min(affordable, _ROUNDS_OF_CHOICES)):
+                (good if is_a_stump(r) and is_best(r, criteria) else bad).append(r)
+    if not bad or not all(map(is_a_stump, bad)):
+        return []
+    n_splits = sum(len(set(r.votes)) > 1 for r in (*bad, *good))
+    for slips in (0, _SLIPS) if n_splits else ():
+        for fault, criterion in product(faults.OF_CHOICES, STUMP_CRITERIA):
+            if all(_picks(fault, criterion, each, slips) for each in (bad, good)):
+                is_guess = bool(slips) or len(bad) < SEVERAL
+                return [replace(fault.cause(runs[0]), guess=is_guess)]
+    return (
+        [faults.MISSED_SPLIT.cause()] if all(map(_misses_an_unused_split, bad)) else []
+    )
+
+
+def _picks(
+    fault: Fault, criterion: Criterion, rounds: Sequence[Round], slips: float
+) -> bool:
+    others = (r for r in rounds if not (fault.picks and fault.picks(r, criterion)))
+    return not any(islice(others, int(slips * len(rounds)), None))
+
+
+def _misses_an_unused_split(r: Round) -> bool:
+    """A split that the subject chose in another round is not one that it cannot see."""
+
+    def partition(votes: Sequence[object]) -> bytes:
+        return bytes(vote == votes[0] for vote in votes)
+
+    X, rounds = r.record.X, r.record.rounds
+    used = {partition(r.rules.votes(each, X) or each.outputs) for each in rounds}
+    best = r.choice.allowed("error")
+    return any(partition(list(map(h, X))) not in used for h, _ in best)

@@ -1,0 +1,153 @@
+"""Whether a run's classifiers are ones that a right search could have chosen."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from adaboost_ref.oracle.declared import Criterion
+from adaboost_ref.oracle.judging.replay import Run
+from adaboost_ref.oracle.judging.rulebook import Round
+from adaboost_ref.oracle.judging.stops import next_choice
+from adaboost_ref.oracle.record import Record
+from adaboost_ref.oracle.report import Miss
+from adaboost_ref.oracle.splits import Side
+from adaboost_ref.stumps import Stump
+
+# A run has stalled if nearly all of its last rounds have next to no say.
+_LAST_ROUNDS, _NEARLY_ALL, _NO_SAY = 50, 45, 1e-4
+_IDLE_IN_A_ROW = 5
+_CLEARLY_BETTER = 0.01
+
+
+def labelled_sides(r: Round) -> dict[int, Side]:
+    """With two classes, a negative alpha turns a classifier worse than chance round."""
+    sides = r.choice.sides(r.votes)
+    turned = r.recorded.alpha < 0 and r.record.is_two_class_vote
+    if turned and r.choice.error(sides) > 1 / 2:
+        return {-vote: side for vote, side in sides.items()}
+    return sides
+
+
+def is_a_stump(r: Round) -> bool:
+    return r.recorded.stump is not None or r.record.search.is_a_stump(r.votes)
+
+
+def is_best(r: Round, criteria: Sequence[Criterion]) -> bool:
+    allows = r.choice.allows_leaves if r.rules.has_leaves else r.choice.allows
+    sides = labelled_sides(r)
+    return any(allows(criterion, sides) for criterion in criteria)
+
+
+def trusted_rounds(run: Run, trusts_update: bool) -> Iterator[Round]:
+    """The rounds in which the learner is known to have seen the replay's weights."""
+    for r in run.rounds():
+        is_held = trusts_update and r.number <= run.n_held
+        if not (r.seen and (is_held or r.has_their_weights)):
+            return
+        yield r
+        if r.carried.after_zero_error:
+            return
+
+
+def bad_choice(
+    run: Run, criteria: Sequence[Criterion], trusts_update: bool = True
+) -> Miss | None:
+    """The first classifier that is not a best stump by any of the criteria."""
+    for r in trusted_rounds(run, trusts_update):
+        if not is_a_stump(r):
+            message = (
+                "no threshold on one feature gives these votes. If the learner is not "
+                "meant to be a stump, declare the criterion as any"
+            )
+            return Miss("stump", message, r.number)
+        if not (run.record.has_fine_gaps or is_best(r, criteria)):
+            name, choice = criteria[0], r.choice
+            cost = choice.impurity if r.rules.has_leaves else choice.cost
+            message = f"the classifier is not a best one by {' or '.join(criteria)}"
+            message += f": {beside_a_better_one(r, name)}"
+            costs = choice.least(name), cost(name, labelled_sides(r))
+            equation = f"the least {name} of any split = {costs[0]:.6g}"
+            return Miss("choice", message, r.number, equation, *costs)
+    return None
+
+
+def beside_a_better_one(r: Round, criterion: Criterion = "error") -> str:
+    """The round's stump and a best one, in words, each with its error."""
+    choice, record = r.choice, r.record
+    if r.rules.has_leaves:
+        kept = _stump_of(r)
+        splits = [f"x[{s.feature}] <= {s.value:g}" for s in choice.best(criterion)]
+        own = (
+            f"splits at x[{kept.feature}] <= {kept.threshold:g}" if kept else "no split"
+        )
+        return f"it {'' if kept else 'makes '}{own}, but {splits[0]} is better"
+    kept, own_error = _stump_of(r), choice.error(choice.sides(r.votes))
+    own = _in_words(kept or Stump.constant(r.votes[0]), record)
+    text = f"it votes {own}, with an error of {own_error:.4g}"
+    for best, e in sorted(choice.allowed(criterion), key=lambda pair: pair[1])[:1]:
+        text += f"; a best stump votes {_in_words(best, record)}, with {e:.4g}"
+    return text
+
+
+def _stump_of(r: Round) -> Stump | None:
+    """The stump that gives the round's votes; None if they are all alike."""
+    for j, column in enumerate(r.record.search.columns):
+        if column.separates(r.votes):
+            for low, high in pairwise(column.order):
+                if r.votes[low] != r.votes[high]:
+                    cut = Stump(j, column.x[low], r.votes[low], r.votes[high])
+                    is_stated = r.recorded.stump and r.recorded.stump.feature != j
+                    if not is_stated:
+                        return cut
+    return None
+
+
+def _in_words(stump: Stump, record: Record) -> str:
+    left, right = record.label_of(stump.left), record.label_of(stump.right)
+    if left == right:
+        return f"{left} everywhere"
+    return f"{left} if x[{stump.feature}] <= {stump.threshold:g} else {right}"
+
+
+def two_votes_for_one_row(run: Run) -> Miss | None:
+    """Whatever the learner, a classifier sees x alone."""
+    listed = [(m, r) for m, r in enumerate(run.record.rounds, start=1) if not r.stump]
+    first_like: dict[object, int] = {}
+    rows = enumerate(run.record.X if listed else ())
+    firsts = [first_like.setdefault(tuple(x), i) for i, x in rows]
+    twins = [(first, i) for i, first in enumerate(firsts) if first != i]
+    for m, recorded in listed:
+        votes: Sequence[object] = recorded.votes or recorded.outputs
+        for i, j in twins:
+            if votes[i] != votes[j] and str(votes[i]) != str(votes[j]):  # NaN != NaN
+                message = f"rows {i} and {j} are the same, but get different votes"
+                return Miss("stump", message, m)
+    return None
+
+
+def stalled_at(run: Run) -> int | None:
+    """The round from which nearly every classifier is at chance, if there are many."""
+    idle = [abs(a) < _NO_SAY * run.rules.learning_rate for a in run.alphas]
+    if (
+        run.misses
+        or len(idle) < _LAST_ROUNDS
+        or sum(idle[-_LAST_ROUNDS:]) < _NEARLY_ALL
+    ):
+        return None
+    return next(m for m in range(len(idle)) if all(idle[m : m + _IDLE_IN_A_ROW])) + 1
+
+
+def stall(run: Run) -> Miss | None:
+    """A search may run out of classifiers, but not of those that it has used."""
+    record = run.record
+    if (m := stalled_at(run)) is None or record.has_outputs or record.opaque_learner:
+        return None
+    choice = next_choice(run)
+    used = {tuple(run.rules.votes(each, record.X)) for each in record.rounds[:m]}
+    least = min(choice.error(choice.sides(votes)) for votes in used)
+    if least > run.errors[-1] - _CLEARLY_BETTER:
+        return None
+    message = (
+        "the search stalls: from here on nearly every classifier is at chance, though "
+        f"one from an earlier round would now have an error of {least:.4g}"
+    )
+    return Miss("choice", message, m)
