@@ -5,14 +5,21 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from adaboost_ref.learners.matrix import Indicator, Matrix
-from adaboost_ref.learners.search.sums import Picker, addends, picked_sums, picker
+from adaboost_ref.learners.search.sums import (
+    Picker,
+    add_up,
+    addends,
+    picked_sums,
+    picker,
+)
 
 _ROWS_PER_MERGE = 8  # with fewer on average, merging rows costs more than it saves
-_LOOP_COST = 2  # of adding a weight in a Python loop, against picking it
+_LOOP_COST = 1.5  # of adding a weight in a Python loop, against picking it
+_CALL_COST = 6  # of calling a picker, likewise
 
 
 class Block(NamedTuple):
@@ -49,6 +56,10 @@ class Blocks:
         self.edges: list[Block] = []  # those whose only split is at their end
         self.columns: list[range] = []  # the slots of each
         self._pickers: list[list[Picker]] = [[] for _ in range(n_classes)]  # by slot
+        # A value that fills much of its column is skipped, and weighed as what is left.
+        # For each such column's slots: that value's slot, and its pickers.
+        self.skipped: dict[range, tuple[int, list[Picker]]] = {}
+        self._n_skipped = 0
         self._merges: list[Picker] = []
         self._greatest: list[list[float]] = []  # each column's values, by block
         self._every_row = list(range(len(classes)))
@@ -66,9 +77,13 @@ class Blocks:
 
         groups = _groups(self._sources, len(classes) // (_ROWS_PER_MERGE * n_classes))
         merged = {key: each for group in groups for key, each in self._merged(group)}
-        self._passes = len(self._sources) - len(merged) + len(groups)
         for key, values in self._sources.items():
             self._add(merged.get(key, _Column(values, classes)), features[key])
+
+        n, passes = len(classes), len(self._sources) - len(merged) + len(groups)
+        calls = len(self._merges) + n_classes * len(self._pickers[0])
+        self._picking_cost = n * passes - self._n_skipped + _CALL_COST * calls
+        self._cost_of_a_row = _LOOP_COST * (len(self.columns) - self._n_skipped / n)
 
         # In a list of the weight before each slot, and then of that in each slot:
         spans, n_slots = [block.slot for block in self.spans], len(self._pickers[0])
@@ -81,27 +96,37 @@ class Blocks:
     def sums(
         self, weights: Sequence[float], rows: Sequence[int] | None = None
     ) -> list[list[float]]:
-        """Each class's weight in each slot. Only `rows`, if given, have any weight."""
-        picks = self._passes * len(weights)
-        if rows is None or picks < _LOOP_COST * len(rows) * len(self.columns):
+        """Each class's weight in each slot. Only `rows`, if given, have any weight.
+
+        A spare slot takes the total back, so that one running sum over all the slots
+        starts each column from zero.
+        """
+        if rows is None or self._picking_cost < len(rows) * self._cost_of_a_row:
             if self._merges:
                 weights = [*weights, *picked_sums(self._merges, weights)]
-            return [picked_sums(pickers, weights) for pickers in self._pickers]
-
-        sums = [[0.0] * len(pickers) for pickers in self._pickers]
-        slots_by_row, classes = self._slots_by_row, self.classes
-        for i in rows:
-            own, w = sums[classes[i]], weights[i]
-            for slot in slots_by_row[i]:
-                own[slot] += w
-        return sums
+            by_class = [picked_sums(pickers, weights) for pickers in self._pickers]
+        else:
+            by_class = [[0.0] * len(pickers) for pickers in self._pickers]
+            slots_by_row, classes = self._slots_by_row, self.classes
+            for i in rows:
+                sums, w = by_class[classes[i]], weights[i]
+                for slot in slots_by_row[i]:
+                    sums[slot] += w
+        for sums in by_class:
+            total = add_up(sums[: self.columns[0].stop])
+            for slots, (slot, _) in self.skipped.items():
+                sums[slot] = total - sum(sums[slots.start : slots.stop])
+            for slots in self.columns:
+                sums[slots.stop] = -total
+        return by_class
 
     @cached_property
-    def _slots_by_row(self) -> list[tuple[int, ...]]:
+    def _slots_by_row(self) -> list[Sequence[int]]:
         slots = map(list, self.columns)  # so that all the rows share each int
         columns = zip(self._sources.values(), self._greatest, slots, strict=True)
         by_column = [[at[bisect_left(tops, x)] for x in xs] for xs, tops, at in columns]
-        return list(zip(*by_column, strict=True))
+        is_skipped = {slot for slot, _ in self.skipped.values()}.__contains__
+        return [[*filterfalse(is_skipped, row)] for row in zip(*by_column, strict=True)]
 
     def _merged(self, group: Sequence[int]) -> Iterator[tuple[int, _Column]]:
         """Rows that agree on these columns and on the class are summed just once."""
@@ -129,9 +154,16 @@ class Blocks:
             rows, below, above = order[start:end], ordered[end - 1], ordered[end]
             members: list[list[int]] = [[] for _ in self._pickers]
             for i in rows:
-                members[classes[i]].append(first + i)
-            for pickers, some in zip(self._pickers, members, strict=True):
-                pickers.append(addends(some))
+                members[classes[i]].append(i)
+            if first:
+                members = [[first + i for i in some] for some in members]
+            own = list(map(addends, members))
+            is_commonest = ordered[start] == below and 3 * len(rows) > len(order)
+            if is_commonest and taken and not first and slots not in self.skipped:
+                self.skipped[slots], own = (slot, own), [addends([])] * len(own)
+                self._n_skipped += len(rows)
+            for pickers, each in zip(self._pickers, own, strict=True):
+                pickers.append(each)
             if None not in features:
                 if below in features and len(slots) > 1:
                     category = Block(features[below], slot, slots, [], 0.0, 1.0, True)

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from operator import add, mul, sub
 from typing import Literal, NamedTuple
 
+from adaboost_ref.learners.search.sums import sums_from_left, sums_from_right
+
 CriterionName = Literal["gini", "entropy", "error"]
 Side = Sequence[float]  # the weight of each class on one side of a split
 Lefts = Sequence[Sequence[float]]  # for each class, its weight on the left, by block
@@ -93,6 +95,19 @@ class Error(Criterion):
 
 
 class TwoClassError(Error):
+    def costs(self, before: Side, rows: Rows, after: Side) -> list[float]:
+        """With two different labels, or a constant would tie with whole blocks."""
+        members, classes, weights = rows
+        minuses = [0 if classes[i] else weights[i] for i in members]
+        pluses = [weights[i] if classes[i] else 0 for i in members]
+        one = map(
+            add, sums_from_left(pluses, before[1]), sums_from_right(minuses, after[0])
+        )
+        other = map(
+            add, sums_from_left(minuses, before[0]), sums_from_right(pluses, after[1])
+        )
+        return [a if a < b else b for a, b in zip(one, other, strict=True)]
+
     def lower_bounds(
         self, least: Lefts, most: Lefts, totals: Side, margin: float
     ) -> list[float]:
@@ -202,15 +217,14 @@ class TwoClassGini(Gini):
         # The best that a block could be split is with one class wholly on the left.
         (minus, plus), whole = totals, sum(totals)
         uncut, near, far = self.impurity(totals), margin / 4, whole + margin / 4
-
-        def gains(minuses: Side, pluses: Side) -> list[float]:
-            return [
-                (lead := p * minus - m * plus) * lead / ((near + m + p) * (far - m - p))
-                for m, p in zip(minuses, pluses, strict=True)
-            ]
-
-        both = zip(gains(least[0], most[1]), gains(most[0], least[1]), strict=True)
-        return [uncut - (one if one > other else other) / whole for one, other in both]
+        return [
+            uncut - (one if one > other else other) / whole
+            for m, p, all_m, all_p in zip(*least, *most, strict=True)
+            for up, w in [(all_p * minus - m * plus, m + all_p)]
+            for down, v in [(p * minus - all_m * plus, all_m + p)]
+            for one in [up * up / ((near + w) * (far - w)) if up > 0 else 0.0]
+            for other in [down * down / ((near + v) * (far - v)) if down < 0 else 0.0]
+        ]
 
     def closer_bound(
         self, left: Side, totals: Side, rows: Rows, margin: float

@@ -53,12 +53,8 @@ class Splits:
     ) -> None:
         self._blocks, self._weights, self._is_part = blocks, weights, rows is not None
         self._sums = blocks.sums(weights, rows)
-        self.totals = [add_up(sums[: blocks.columns[0].stop]) for sums in self._sums]
-        # The spare slots take the totals back, so that one running sum over all the
-        # slots starts each column from zero.
-        for sums, total in zip(self._sums, self.totals, strict=True):
-            for slots in blocks.columns:
-                sums[slots.stop] = -total
+        self.totals = [-sums[blocks.columns[0].stop] for sums in self._sums]
+        self._rough = dict(blocks.skipped)
         self._margin: float = 0
         if isinstance(whole := sum(self.totals), float):
             self._margin = _MARGIN * (len(weights) + len(self._sums[0])) * whole
@@ -148,6 +144,9 @@ class Splits:
     def _outside(self, block: Block) -> tuple[Side, Side]:
         """The weight on each side of the block's splits, but for the rows it lists."""
         slot, start, stop = block.slot, block.slots.start, block.slots.stop
+        if skipped := self._rough.pop(block.slots, None):  # a cost needs the true sum
+            for sums, pick in zip(self._sums, skipped[1], strict=True):
+                sums[skipped[0]] = sum(pick(self._weights))
         if not block.is_category:
             end = slot if block.rows else slot + 1
             before = [add_up(sums[start:end]) for sums in self._sums]

@@ -1,6 +1,9 @@
 """Sums of chosen rows' weights, with no step of Python for each row."""
 
+import math
+from array import array
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import accumulate, repeat
 from operator import call, itemgetter
 
@@ -8,6 +11,7 @@ Picker = Callable[[Sequence[float]], Sequence[float]]
 
 # Adding equal floats rounds the same way each time, so a long sum is made in parts.
 _LONGEST_SUM = 128
+_CACHED_ROWS = 8000
 
 
 def picker(places: Sequence[int]) -> Picker:
@@ -19,8 +23,12 @@ def picker(places: Sequence[int]) -> Picker:
 
 def addends(rows: Sequence[int]) -> Picker:
     """Takes, out of the weights, a few numbers that add up to these rows' weight."""
-    pick = picker(rows)
-    return pick if len(rows) <= _LONGEST_SUM else lambda w: [add_up(pick(w))]
+    if len(rows) <= _LONGEST_SUM:
+        # A copy of each number lies next to the one before, which suits the cache.
+        return picker(array("l", rows) if rows and rows[-1] > _CACHED_ROWS else rows)
+    size = max(_LONGEST_SUM, math.ceil(len(rows) / _LONGEST_SUM))
+    parts = [addends(rows[i : i + size]) for i in range(0, len(rows), size)]
+    return partial(picked_sums, parts)
 
 
 def picked_sums(pickers: Iterable[Picker], weights: Sequence[float]) -> list[float]:
@@ -35,11 +43,11 @@ def add_up(terms: Sequence[float]) -> float:
     return sum(terms)
 
 
-def sums_from_left(terms: Iterable[float]) -> list[float]:
+def sums_from_left(terms: Iterable[float], start: float = 0) -> list[float]:
     """Item j is the sum of the terms before the j-th."""
-    return list(accumulate(terms, initial=0))
+    return list(accumulate(terms, initial=start))
 
 
-def sums_from_right(terms: Sequence[float]) -> list[float]:
+def sums_from_right(terms: Sequence[float], start: float = 0) -> list[float]:
     """Item j is the sum of the terms from the j-th on."""
-    return sums_from_left(reversed(terms))[::-1]
+    return sums_from_left(reversed(terms), start)[::-1]
