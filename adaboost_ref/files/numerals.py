@@ -31,7 +31,7 @@ class Notation(NamedTuple):
         if "/" in text:
             return Fraction(text) if is_number(text) else None
         if self.mark and self.has_thousands and GROUPED[self.mark].fullmatch(text):
-            text = re.sub(rf"[^-0-9{self.mark}]", "", text).removesuffix(self.mark)
+            text = re.sub(rf"[^-0-9{self.mark}]", "", text)
         if not NUMBER.fullmatch(text) or {*text} & {*MARKS} - {self.mark}:
             return None
         return Decimal(text.replace(",", "."))

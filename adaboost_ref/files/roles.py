@@ -42,8 +42,11 @@ class LeftOut(Enum):
     EMPTY = "empty"
 
 
-def column_doubt(table: Table, j: int, problem: str) -> Doubt:
-    return Doubt(problem, table.option("--ignore", j), table.option("--keep", j))
+def column_doubt(
+    table: Table, j: int, problem: str, may_be_slip: bool = False
+) -> Doubt:
+    options = table.option("--ignore", j), table.option("--keep", j)
+    return Doubt(problem, *options, may_be_slip=may_be_slip)
 
 
 def is_id(table: Table, j: int) -> bool:

@@ -64,6 +64,8 @@ def _fitness(lines: Sequence[Line], separator: str) -> _Fitness:
     cells = [cell for line in rows[-3:] for cell in line.cells]
     words = [cell for cell in cells if cell and not is_number(cell)]
     width = usual_width(rows)
+    if separator == "," and not any(", " in line.text for line in rows):
+        lines = [line for line in lines if ", " not in line.text]  # those are prose
     return _Fitness(
         2 * sum(len(line.cells) > 1 for line in rows) >= len(rows) > 0,
         separator != SPACES or {*"".join(words)}.isdisjoint(SEPARATORS),

@@ -14,8 +14,9 @@ from adaboost_ref.limits import MAX_CELLS, MAX_COLUMNS
 class Doubt(ValueError):
     """A question that an option answers. The likeliest answer comes first."""
 
-    def __init__(self, problem: str, *options: str) -> None:
-        super().__init__(f"{problem}; say {' or '.join(options)}")
+    def __init__(self, problem: str, *options: str, may_be_slip: bool = False) -> None:
+        advice = "correct it, or say" if may_be_slip else "say"
+        super().__init__(f"{problem}; {advice} {' or '.join(options)}")
         self.likeliest = options[0]
 
 

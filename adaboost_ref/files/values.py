@@ -33,6 +33,7 @@ from adaboost_ref.inputs.labels import (
     sorted_classes,
 )
 
+_MORE_THAN_A_LABEL = re.compile(r"^[-+]?[\d.]++[)\]]++[,;]?$| # \D|\n")
 _NO_PART_OF_A_LABEL = re.compile(r"^\+|[.,]0*+$")  # 1, +1 and 1.0 are one label
 
 
@@ -47,28 +48,32 @@ class Values:
         table, is_kept = self.table, j in self.kept
         if not is_kept and roles.is_id(table, j):
             return LeftOut.ID
-        is_words = j in table.categories
-        numbers: Sequence[float | None] | None = None
-        if is_words or not (numbers := plain_numbers(table, j, self.notation)):
-            counts = table.counts(j)
-            if not counts and not is_kept:
-                return LeftOut.EMPTY
-            if not (is_words or is_kept or j in table.numbers) and (
-                odd := odd_cell(counts)
-            ):
-                problem = f"{table.place(j, odd.cell)} {odd.problem}"
+        if not is_kept and all(map(is_blank, table.columns[j])):
+            return LeftOut.EMPTY
+        if numbers := self._numbers(j):
+            if not (is_kept or is_alone) and roles.may_number_the_rows(table, j):
+                problem = f"{table.title(j)} may only number the rows"
                 raise roles.column_doubt(table, j, problem)
-            if is_words or not (j in table.numbers or all(map(is_number, counts))):
-                if not is_kept and roles.holds_names(table, j):
-                    return LeftOut.NAMES
-                # One letter may well be a code whose case matters.
-                meaning = self._words(j, [text for text in counts if len(text) > 1])
-                return list(map(meaning.get, table.columns[j]))
-            numbers = numbers_in(table, j, self.notation)
-        if not (is_kept or is_alone) and roles.may_number_the_rows(table, j):
-            problem = f"{table.title(j)} may only number the rows"
-            raise roles.column_doubt(table, j, problem)
-        return numbers
+            return numbers
+        if not is_kept and roles.holds_names(table, j):
+            return LeftOut.NAMES
+        # One letter may well be a code whose case matters.
+        meaning = self._words(j, [text for text in table.counts(j) if len(text) > 1])
+        return list(map(meaning.get, table.columns[j]))
+
+    def _numbers(self, j: int) -> Sequence[float | None] | None:
+        """None if the column is of words."""
+        table = self.table
+        if j in table.categories:
+            return None
+        if quickly := plain_numbers(table, j, self.notation):
+            return quickly
+        if j in table.numbers or all(map(is_number, table.counts(j))):
+            return numbers_in(table, j, self.notation)
+        if j not in self.kept and (odd := odd_cell(table.counts(j))):
+            problem = f"{table.place(j, odd.cell)} {odd.problem}"
+            raise roles.column_doubt(table, j, problem, may_be_slip=True)
+        return None
 
     def labels(self, j: int, variant: str | None) -> list[Label]:
         table, counts = self.table, self.table.counts(j)
@@ -78,12 +83,10 @@ class Values:
         is_declared = j in table.categories or j in self.kept
         if not is_declared and (odd := stray_cell(counts, may_mix=True)):
             problem = f"{table.place(j, odd.cell)} is unlike the other labels"
-            raise Doubt(problem, table.option("--keep", j))
-        for cell in counts:
-            label, remark, _ = cell.partition(" # ")
-            if "\n" in cell or (remark and label in counts and not is_declared):
-                problem = "may hold a comment" if remark else "has a quote left open"
-                raise ValueError(f"{table.place(j, cell)} {problem}")
+            raise Doubt(problem, table.option("--keep", j), may_be_slip=True)
+        for cell in () if is_declared else filter(_MORE_THAN_A_LABEL.search, counts):
+            problem = "holds more than a label: a bracket, a comment or an open quote"
+            raise ValueError(f"{table.place(j, cell)} {problem}")
         meaning = self._numeric_labels(j, is_declared, variant) or self._words(
             j, counts
         )

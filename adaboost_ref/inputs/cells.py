@@ -11,8 +11,8 @@ _SIGN = f"[-+{_MINUSES}]?"
 _DECIMAL = r"(?:[0-9]*+[.,][0-9]++|[0-9]++\.?)"
 NUMBER = re.compile(rf"{_SIGN}{_DECIMAL}(?:[eE]{_SIGN}[0-9]{{1,9}})?")
 GROUPED = {  # by the decimal mark
-    ".": re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?:[,\s][0-9]{{3}})++(?:\.[0-9]*+)?"),
-    ",": re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?:[.\s][0-9]{{3}})++(?:,[0-9]*+)?"),
+    ".": re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?:[,\s][0-9]{{3}})++(?:\.[0-9]++)?"),
+    ",": re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?:[.\s][0-9]{{3}})++(?:,[0-9]++)?"),
 }
 # As $1,200 and 10% are, or the first and last cells of a pasted list, [1.5 and 0].
 DRESSED = re.compile(r"[-+(\['$€£¥\s]*+[0-9][0-9,'\s]*+(\.[0-9]*+)?[%$€£)\]'\s]*+")

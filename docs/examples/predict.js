@@ -24,7 +24,7 @@ function scores(x) {
   for (const round of model.rounds.slice(decidesAlone ? -1 : 0)) {
     if (Number.isNaN(alpha(round))) throw new Error("fit the model without --exact");
     const h = output(round.stump ?? round.tree, x);
-    const share = (k) => (f.length === 1 ? h : (h[k] ?? (h === k ? 1 : -1 / (f.length - 1))));
+    const share = (k) => (f.length === 1 ? h : (h[k] ?? (h === k ? 1 : -1)));
     f.forEach((_, k) => (f[k] += alpha(round) * share(k)));
   }
   return f;

@@ -124,6 +124,8 @@ def test_a_header_may_start_with_a_hash_or_stand_over_a_rule():
     [
         ("x;y\n1,5;yes\n2,5;no\n", ["yes", "no"]),
         ("1,5\tyes\n2,5\tno\n", ["yes", "no"]),
+        ("Sizes, in cm\n1,5;yes\n2,5;no\n", ["yes", "no"]),
+        ("1.500, 1\n2.500, 0\n", [1, 0]),
         ("1,5;1\n2,5;0\n", [1, 0]),
         ("x\ty\n1.5\t1 star\n2.5\t5 stars\n", ["1 star", "5 stars"]),
         ("x,y\n1.5,1 star\n2.5,5 stars\n", ["1 star", "5 stars"]),
@@ -182,9 +184,10 @@ def test_a_header_of_numbers_is_queried_and_can_be_declared():
         ("land,code,2019,2020\nPeru,P,1,2\nMali,M,3,4\n", "line 1.*--header"),
         ("10%,a\n20%,b\n", "line 1, column 1: '10%'"),
         ("c,y\np,a\n# q,b\np,b\n", "line 3: the # may start a comment"),
-        ("x,y\n1,cat\n2,cat # a stray\n3,dog\n", "line 3, .* may hold a comment"),
+        ("x,y\n1,cat\n2,cat # a stray\n3,dog\n", "line 3, .* more than a label"),
         ("x;z;y\n1,5;1;a\n2;2.5;b\n", "line 2, .* does not fit the decimal mark"),
         ("P1 = (2, 7, +1)\nP2 = (3, 1, +1)\nP3 = (6, 4, -1)\n", "a number inside"),
+        ("x,y\n1,+1)\n2,-1)\n", "line 2, .* more than a label"),
         ("1\0,2\0", "UTF-8"),
     ],
 )
