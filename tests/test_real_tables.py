@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from adaboost_ref import load_model
+from adaboost_ref import AdaBoost, load_model, save_model
 from tests.in_process import call, output
 from tests.support import peer, refusal
 
@@ -227,3 +227,8 @@ def test_pandas_rows_get_the_commands_labels(cells, kind):
     frame = pandas.read_csv(io.StringIO(training))
     frame = frame.astype(kind) if kind else frame
     assert load_model("m.json").predict(frame) == labels == list("abab")
+
+
+def test_a_model_that_remembers_no_file_reads_each_as_it_looks():
+    save_model(AdaBoost(1).fit([[1.0, 0], [3.0, 0]], ["a", "b"]), "m.json")
+    assert output("predict m.json -", stdin="1.200;0\n2.500;0\n") == "a\nb\n"

@@ -1,25 +1,19 @@
 """Gives the columns of a data file their roles: features, label and weight."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
-from adaboost_ref.files import roles
+from adaboost_ref.files.label_column import presumed_label
 from adaboost_ref.files.layout import Layout
-from adaboost_ref.files.numerals import (
-    Notation,
-    notation_of,
-)
+from adaboost_ref.files.numerals import Notation, notation_of
 from adaboost_ref.files.roles import LeftOut
 from adaboost_ref.files.table import Doubt, Table, plain
 from adaboost_ref.files.values import Values
 from adaboost_ref.inputs.features import Cell, Frame
-from adaboost_ref.inputs.labels import (
-    Label,
-)
+from adaboost_ref.inputs.labels import Label
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?")
 _MOST_DOUBTS_TOLD = 12
@@ -55,33 +49,27 @@ def training_data(
 ) -> Dataset:
     """`variant` is the one that the user named, if any. All doubts come at once."""
     choices = choices or Choices()
-    named = [] if choices.label is None else [table.find(choices.label)]
-    weighed = [] if choices.weight is None else [table.find(choices.weight)]
-    ignored, kept = table.find_all(choices.ignore), table.find_all(choices.keep)
-    for j, n in Counter([*{*named, *kept}, *weighed, *ignored]).items():
-        if n > 1:
-            raise ValueError(f"{table.title(j)} cannot have two roles")
+    named, weighed, ignored, kept = _chosen(table, choices)
     free = [j for j in range(table.width) if j not in weighed and j not in ignored]
     filled = [j for j in free if table.name(j) or any(table.columns[j])]
     if len(filled) < 2:
         advice = "; separate cells by commas, tabs or spaces" * (table.width == 1)
         raise ValueError(f"a row needs at least one feature beside its label{advice}")
     _check_no_totals(table)
-    if choices.decimal:
-        notation = Notation(choices.decimal, has_thousands=True)
-    else:
-        numeric = [j for j in filled + weighed if j not in table.categories]
-        notation = notation_of(table, numeric)
+    notation = Notation(choices.decimal, has_thousands=bool(choices.decimal))
+    if not choices.decimal:
+        numeric = [j for j in (*filled, *weighed) if j not in table.categories]
+        notation = notation_of(table, numeric, notation)
     values = Values(table, notation, kept, choices.ignore_case)
 
     is_alone = len(filled) == 2
     read = {j: _attempt(values.feature, j, is_alone) for j in free if j not in named}
-    label, doubt = next(iter(named), filled[-1]), None
+    label, doubt = min(named, default=filled[-1]), None
     if not named:
-        label, doubt = roles.presumed_label(table, label, read, variant == "r2")
+        label, doubt = presumed_label(table, label, read, variant == "r2")
     read.pop(label, None)
     y = _attempt(values.labels, label, variant)
-    weights = _attempt(values.weights, weighed[0]) if weighed else None
+    weights = _attempt(values.weights, min(weighed)) if weighed else None
     outcomes = [table.doubt, doubt, *read.values(), y, weights]
     problems = [each for each in outcomes if isinstance(each, ValueError)]
     if problems or isinstance(y, ValueError) or isinstance(weights, ValueError):
@@ -113,6 +101,18 @@ def training_data(
         dict(sorted(left_out.items())),
         table.row_names or (table.columns[ids[0]] if ids else None),
     )
+
+
+def _chosen(table: Table, choices: Choices) -> tuple[set[int], ...]:
+    """The columns named by --label, --weight, --ignore and --keep."""
+    label, weight = (
+        set() if name is None else {table.find(name)}
+        for name in (choices.label, choices.weight)
+    )
+    ignored, kept = table.find_all(choices.ignore), table.find_all(choices.keep)
+    for j in weight & ignored | (label | kept) & (weight | ignored):
+        raise ValueError(f"{table.title(j)} cannot have two roles")
+    return label, weight, ignored, kept
 
 
 def _attempt(read: Callable[[*Ts], T], *arguments: *Ts) -> T | ValueError:

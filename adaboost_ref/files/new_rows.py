@@ -52,7 +52,8 @@ class Trained:
         elif table.numbers:  # ARFF and LIBSVM have one notation
             notation = Notation(".")
         else:
-            notation = notation_of(table, numeric, self.layout.notation)
+            known = self.layout.notation if self.layout.separator else None
+            notation = notation_of(table, numeric, known)
         columns = [self._cells(table, j, column, notation) for j, column in pairs]
         y: Sequence[Label | None] = [None] * len(table.line_numbers)
         if label is not None and self.classes:
@@ -79,9 +80,8 @@ class Trained:
             return list(map(known.get, cells))
         numbers = numbers_in(table, j, notation)
         if column.median is None and None in numbers:
-            raise ValueError(
-                f"{table.place(j, cells[numbers.index(None)])} {NO_MEDIAN}"
-            )
+            hole = cells[numbers.index(None)]
+            raise ValueError(f"{table.place(j, hole)} {NO_MEDIAN}")
         return numbers
 
     def _class_of(self, cell: str) -> Label:
@@ -100,13 +100,12 @@ class Trained:
 
     def _places(self, table: Table) -> tuple[Sequence[int | None], int | None]:
         """Of each feature, and of the label: by name if there are names."""
-        names, label_name = self.coding.names, self.layout.label_name
+        names, label_name = self.coding.names or [], self.layout.label_name
         if table.is_sparse:
             return self._sparse_places(table), table.width - 1
         numbering = list(map(str, range(table.width)))  # pandas' 0, 1, 2 are no names
-        if not names or not table.header or len(set(names)) < len(names):
-            return self._places_by_order(table)
-        if table.header == numbering and not set(names) <= set(numbering):
+        is_numbered = table.header == numbering and not {*names} <= {*numbering}
+        if not (names and table.header) or is_numbered or len({*names}) < len(names):
             return self._places_by_order(table)
         unnamed = {f"column {j + 1}": j for j in table.called("")}
         places = [
@@ -116,16 +115,11 @@ class Trained:
         return places, next(iter(table.called(label_name) if label_name else []), None)
 
     def _sparse_places(self, table: Table) -> list[int | None]:
-        n = self.coding.n_columns
-        names = self.coding.names or [f"x{j + 1}" for j in range(n)]
+        names = self.coding.names or [f"x{j + 1}" for j in range(self.coding.n_columns)]
         if not all(re.fullmatch("x[0-9]+", name) for name in names):
-            raise ValueError(
-                "the indices of this LIBSVM file are not the model's features"
-            )
+            raise ValueError("this LIBSVM file's indices are not the model's features")
         if table.called("x0") and "x0" not in names:
-            raise ValueError(
-                "this file's indices start at 0, but the model's start at 1"
-            )
+            raise ValueError("this file's indices start at 0, but the model's at 1")
         if "x0" in names and not table.called("x0"):
             raise ValueError(
                 "the model's indices start at 0, but this file's may start at 1; if "
@@ -137,9 +131,7 @@ class Trained:
         """The features alone, or the training file's columns, label or no label."""
         n, others = self.coding.n_columns, self.layout.other_columns
         as_trained = [j for j in range(n + len(others)) if j not in others]
-        filled = max(
-            j + 1 for j in range(table.width) if j == 0 or any(table.columns[j])
-        )
+        filled = 1 + max((j for j, c in enumerate(table.columns) if any(c)), default=0)
         problem = f"the rows have {filled} columns, but the model takes {n}"
         for width in range(min(table.width, n + len(others)), filled - 1, -1):
             if width == n:
@@ -147,9 +139,7 @@ class Trained:
             if width == n + len(others):
                 if self._may_be_labels(table, others[0]):
                     return as_trained, others[0]
-                problem += (
-                    f", and column {others[0] + 1} does not hold the model's labels"
-                )
+                problem += f"; column {others[0] + 1} does not hold the model's labels"
             lacks_one = width == n + len(others) - 1
             if lacks_one and not self._may_be_labels(table, width - 1):
                 return [j - (j > others[0]) for j in as_trained], None

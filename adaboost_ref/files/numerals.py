@@ -42,9 +42,12 @@ def _fitting_marks(cell: str) -> list[str]:
 
 
 def notation_of(
-    table: Table, columns: Sequence[int], trained: Notation | None = None
+    table: Table, columns: Sequence[int], known: Notation | None
 ) -> Notation:
-    """One decimal mark for all these columns. If it is in doubt, there is none."""
+    """One decimal mark for all these columns, or none if it is in doubt.
+
+    `known` is the training file's. It is None for a model that does not remember one.
+    """
 
     def marked(mark: str) -> Iterator[tuple[int, str]]:
         for j in columns:
@@ -59,19 +62,18 @@ def notation_of(
     sure = next((marks[0] for marks in readings() if len(marks) == 1), None)
     if sure == "," and table.width == 1 and not table.header:
         sure = None  # 1,5 may be two cells
-    if trained and trained.mark:  # which gives way only if every number rules it out
-        gives_way = sure and all(trained.mark not in marks for marks in readings())
-        return Notation(sure) if gives_way else trained
+    if known and known.mark:  # which gives way only if every number rules it out
+        gives_way = sure and all(known.mark not in marks for marks in readings())
+        return Notation(sure) if gives_way else known
     if sure:
         return Notation(sure)
     dotted = {j for j, _ in marked(".")}
     if not dotted:
         # Semicolons are the separator of those who write decimal commas.
         return Notation("," if table.separator == ";" and any(marked(",")) else None)
-    beside_whole = any(cell.isdecimal() for j in dotted for cell in table.columns[j])
-    may_be_thousands = table.separator == ";" or (
-        table.separator != "," and beside_whole
-    )
+    is_beside_whole = any(c.isdecimal() for j in dotted for c in table.columns[j])
+    is_unusual = table.separator == ";" and known is not None  # for a decimal point
+    may_be_thousands = table.separator != "," and (is_beside_whole or is_unusual)
     return Notation(None if may_be_thousands else ".")
 
 
@@ -136,8 +138,6 @@ def _misfit(place: str, marks: Sequence[str], notation: Notation) -> ValueError:
         return ValueError(f"{place} {NOT_A_NUMBER}")
     problem = "may have thousands or a decimal"
     if notation.mark and notation.mark not in marks:
-        problem = (
-            f"does not fit the decimal mark {notation.mark!r} of the other numbers"
-        )
+        problem = f"does not fit the decimal mark {notation.mark!r}"
     likeliest_first = sorted(marks, key=lambda mark: mark != notation.mark)
     return Doubt(f"{place} {problem}", *(f"--decimal {m}" for m in likeliest_first))

@@ -33,8 +33,8 @@ from adaboost_ref.inputs.labels import (
     sorted_classes,
 )
 
-_MORE_THAN_A_LABEL = re.compile(r"^[-+]?[\d.]++[)\]]++[,;]?$| # \D|\n")
-_NO_PART_OF_A_LABEL = re.compile(r"^\+|[.,]0*+$")  # 1, +1 and 1.0 are one label
+_NO_LABEL = re.compile(r"^[-+]?[\d.]++[)\]]++[,;]?$| # \D|\n")
+_PLUS_OR_ZEROS = re.compile(r"^\+|[.,]0*+$")  # 1, +1 and 1.0 are one label
 
 
 @dataclass(frozen=True)
@@ -84,12 +84,11 @@ class Values:
         if not is_declared and (odd := stray_cell(counts, may_mix=True)):
             problem = f"{table.place(j, odd.cell)} is unlike the other labels"
             raise Doubt(problem, table.option("--keep", j), may_be_slip=True)
-        for cell in () if is_declared else filter(_MORE_THAN_A_LABEL.search, counts):
+        if not is_declared and (cell := next(filter(_NO_LABEL.search, counts), "")):
             problem = "holds more than a label: a bracket, a comment or an open quote"
             raise ValueError(f"{table.place(j, cell)} {problem}")
-        meaning = self._numeric_labels(j, is_declared, variant) or self._words(
-            j, counts
-        )
+        numbers = self._numeric_labels(j, is_declared, variant)
+        meaning = numbers or self._words(j, counts)
         labels = [meaning[cell] for cell in table.columns[j]]
         with naming(table.title(j)):
             sorted_classes(labels)
@@ -114,7 +113,7 @@ class Values:
         if (is_measured or has_lone_values) and not (variant or is_declared):
             problem = f"{table.title(j)} looks like a measurement, and not like classes"
             raise Doubt(problem, "--variant r2", "--variant discrete")
-        spellings = {_NO_PART_OF_A_LABEL.sub("", plain_minus(cell)) for cell in counts}
+        spellings = {_PLUS_OR_ZEROS.sub("", plain_minus(cell)) for cell in counts}
         n_labels = len(counts if is_declared else spellings)
         return None if is_measured or n_labels > len({*meaning.values()}) else meaning
 
@@ -127,10 +126,8 @@ class Values:
             return {text: Category(commonest[folded(text)]) for text in counts}
         if j not in self.kept and (twins := look_alikes(compared)):
             problem = f"differs from {twins[0]!r} only in case or spacing"
-            place = table.place(j, twins[1])
-            raise Doubt(
-                f"{place} {problem}", "--ignore-case", table.option("--keep", j)
-            )
+            options = "--ignore-case", table.option("--keep", j)
+            raise Doubt(f"{table.place(j, twins[1])} {problem}", *options)
         return {text: Category(text) for text in counts}
 
     def weights(self, j: int) -> list[float | Fraction]:

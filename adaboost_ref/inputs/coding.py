@@ -83,12 +83,11 @@ class Categories:
         if text in self.codes:
             return text
         # pandas keeps the spaces that a file had, and makes True of TRUE and 7 of 007.
-        found = self._spellings.get(self._key(text) if isinstance(cell, str) else cell)
-        if found and found[1:]:
-            raise ValueError(
-                f"{cell!r} may be the category {found[0]!r} or {found[1]!r}"
-            )
-        return found[0] if found else text
+        key = self._key(text) if isinstance(cell, str) else cell
+        first, *others = self._spellings.get(key, [text])
+        if others:
+            raise ValueError(f"{cell!r} may be the category {first!r} or {others[0]!r}")
+        return first
 
     def _key(self, text: str) -> str:
         return folded(text) if self.ignores_case else text.strip()

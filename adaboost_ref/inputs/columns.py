@@ -4,7 +4,7 @@ import math
 import reprlib
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Hashable, Sequence, Set
 from itertools import chain
 from operator import countOf
 from typing import NamedTuple, NoReturn, TypeGuard
@@ -60,10 +60,9 @@ def columns_of(X: object, width: int | None = None) -> Columns:
 
 def _declared(cell: object) -> object:
     """Truths and numbers stay as they are, to be matched by value."""
-    is_plain = not isinstance(cell, str) and (
-        is_missing(cell) or is_finite_number(cell)
-    )
-    return cell if is_plain else Category(cell)
+    if isinstance(cell, str) or not (is_missing(cell) or is_finite_number(cell)):
+        return Category(cell)
+    return cell
 
 
 def _are_floats(cells: Sequence[object]) -> TypeGuard[list[float]]:
@@ -95,8 +94,9 @@ def distinct(cells: Sequence[object], j: int) -> list[object]:
     except TypeError:  # some cell has no hash
         found = list(cells)
     for cell in found:
-        if not (isinstance(cell, str) or is_missing(cell) or is_finite_number(cell)):
-            refuse(cells, cell, j, "not text or a finite number")
+        is_cell = isinstance(cell, str) or is_missing(cell) or is_finite_number(cell)
+        if not (is_cell and isinstance(cell, Hashable)):
+            _refuse(cells, cell, j, "not text or a finite number")
     return found
 
 
@@ -108,12 +108,12 @@ def holds_categories(cells: Sequence[object], j: int) -> bool:
     times = Counter(cells)
     if odd := odd_cell({text_of(c): n for c, n in times.items() if not is_missing(c)}):
         advice = "correct it, drop the column, or make each cell a Category"
-        refuse(cells, present[odd.cell], j, f"which {odd.problem}; {advice}")
+        _refuse(cells, present[odd.cell], j, f"which {odd.problem}; {advice}")
     if not all(map(is_number, present)):
         return True
     for cell in times:
         if isinstance(cell, str) and not is_blank(cell):
-            refuse(cells, cell, j, "a number as text; pass a float, or a Category")
+            _refuse(cells, cell, j, "a number as text; pass a float, or a Category")
     return False
 
 
@@ -128,13 +128,13 @@ def as_numbers(cells: Sequence[object], j: int) -> tuple[list[float], list[int]]
         numbers = finite_floats(present)
     if numbers is None:
         odd = next(cell for cell in present if not is_finite_number(cell))
-        refuse(cells, odd, j, "not a finite number")
+        _refuse(cells, odd, j, "not a finite number")
     were_rounded = numbers != list(present)
     if were_rounded and (pair := merging(present, numbers)):
         raise ValueError(f"in column {j} of X, {pair[0]} and {pair[1]} {TOO_CLOSE}")
     return numbers, holes
 
 
-def refuse(cells: Sequence[object], cell: object, j: int, problem: str) -> NoReturn:
+def _refuse(cells: Sequence[object], cell: object, j: int, problem: str) -> NoReturn:
     i = next(i for i, other in enumerate(cells) if other is cell)
     raise ValueError(f"X[{i}][{j}] is {reprlib.repr(cell)}, {problem}")
