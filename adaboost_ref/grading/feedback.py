@@ -38,12 +38,12 @@ def _told(finding: Finding) -> Iterator[str]:
     heading = f"{subject}{place}: {finding.message}"
     yield from textwrap.wrap(heading, _WIDTH, subsequent_indent="  ")
     yield from (f"  |{line}" for line in (finding.output or "").splitlines())
-    for cause in finding.causes:
-        yield from _field(
-            "a guess" if cause.guess else "likely cause", cause.description
-        )
-        if "declare" not in cause.remedy.lower():  # only the teacher can
-            yield from _field("remedy", cause.remedy)
+    # Only the teacher can declare a setting, so its remedy is none for a student.
+    mendable = [c for c in finding.causes if not c.name.startswith("undeclared-")]
+    for cause in mendable or finding.causes:
+        name = "a guess" if cause.guess else "likely cause"
+        yield from _field(name, cause.description)
+        yield from _field("remedy", cause.remedy if mendable else None)
     yield from _field("equation", finding.equation)
     yield from _field("expected", finding.expected)
     yield from _field("got", finding.got)

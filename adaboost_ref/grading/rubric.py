@@ -8,7 +8,7 @@ from typing import Literal
 from adaboost_ref.grading.roster import Work
 from adaboost_ref.grading.submission import Assignment, Submission, Unloadable
 from adaboost_ref.oracle.declared import Declared
-from adaboost_ref.oracle.report import EXTRAS, ORDINARY, STEPS, Finding, Report, Step
+from adaboost_ref.oracle.report import ORDINARY, Finding, Report, Step
 from adaboost_ref.oracle.suite.runner import run_suite
 
 Mark = Literal["pass", "fail", "not checked", "waived"]
@@ -57,11 +57,6 @@ class Rubric:
     waived: Mapping[Step, str] = field(default_factory=dict)  # each with its reason
     has_solution: bool = False
 
-    @property
-    def steps(self) -> list[Step]:
-        """Those that were asked for, waived or not."""
-        return [s for s in STEPS if s not in EXTRAS or s in self.declared.supports]
-
     def grade(self, work: Work, again: Sequence[str] = ()) -> Grade:
         with closing(Submission(self.assignment, work, again)) as submission:
             try:
@@ -76,20 +71,18 @@ class Rubric:
         ):
             findings += report.waived  # they hide more than the solution's do
         marks = self._marks(report, findings)
-        is_any_learner = self.declared.criterion == "any" or self.declared.resamples
-        asked = {"search": not is_any_learner, "vote": submission.reports_the_vote}
-        marks = {
-            step: mark
-            for step, mark in marks.items()
-            if mark != "not checked" or asked.get(step, True)
-        }
+        if not submission.reports_the_vote and marks["vote"] == "not checked":
+            del marks["vote"]
+        if self.declared.has_any_learner and marks["search"] == "not checked":
+            del marks["search"]
         return Grade(work.name, marks, findings, submission.faults, submission.skipped)
 
     def _marks(self, report: Report, findings: Sequence[Finding]) -> dict[Step, Mark]:
         known = self.declared.known_failures or {}
         waived = {*self.waived, *known, *(finding.step for finding in report.waived)}
         waived -= {finding.step for finding in findings}
-        return {s: "waived" if s in waived else report.steps[s] for s in self.steps}
+        asked = self.declared.steps
+        return {s: "waived" if s in waived else report.steps[s] for s in asked}
 
     def fitted_to(self, solution: Work) -> "Rubric":
         """The rubric that waives each step which the solution does not pass."""

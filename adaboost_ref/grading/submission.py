@@ -22,10 +22,11 @@ from adaboost_ref.oracle.subjects.program import as_options, command_line
 from adaboost_ref.oracle.subjects.subject import Question, TroubleKind
 
 # The package may be running from a clone, so the host is told where it is.
-_HOST = (
+_SCRIPT = (
     f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r}); "
     "from adaboost_ref.grading.host import main; del sys.path[0]; main()"
 )
+_HOST = sys.executable, "-P", "-c", _SCRIPT
 _SETTINGS = {
     "MPLBACKEND": "Agg",  # a plot opens no window
     "OMP_NUM_THREADS": "1",  # the other cores have other submissions
@@ -89,18 +90,10 @@ class Submission:
         self._folder = Path(self._running.enter_context(scratch), "work").resolve()
         self._folder.mkdir()
         self._copy_files()
-        command, environment = (
-            [sys.executable, "-P", "-c", _HOST],
-            os.environ | _SETTINGS,
-        )
-        host = self._host = Process(
-            command, folder=self._folder, environment=environment
-        )
-        self._running.callback(host.close)
+        host = Process(_HOST, folder=self._folder, environment=os.environ | _SETTINGS)
+        self._host = self._running.enter_context(closing(host))
         setup = vars(assignment) | {
-            "teachers": [
-                path.parent for path in (assignment.adapter, *assignment.given)
-            ],
+            "teachers": [p.parent for p in (assignment.adapter, *assignment.given)],
             "entry": work and work.entry,
             "neighbours": work and work.neighbours,
         }

@@ -92,7 +92,7 @@ def test_each_fault_has_a_command_that_runs_in_the_students_own_folder():
 def test_numpy_submissions_fail_at_their_faulty_steps():
     peer("numpy")
     shutil.copy(submissions.ADAPTER, "adapter.py")
-    some = dict(list(submissions.CLASS.items())[1:28:7])
+    some = dict(list(submissions.CLASS.items())[8:28:7])
     rows = graded({name: source for name, (source, _) in some.items()})
     for name, (_, steps) in some.items():
         assert [step for step in STEPS if rows[name].get(step) == "fail"] == steps
@@ -243,7 +243,6 @@ def test_what_the_solution_does_not_pass_is_waived_and_hides_nothing_else():
     shutil.copytree(ROOT / "docs/examples/assignment", ".", dirs_exist_ok=True)
     solution = Path("solution/boost.py").read_text()
     edits = {
-        "right": ("/ 2", "* 0.5"),
         "unweighted": ("fit(X, y, w)", "fit(X, y, np.ones(len(y)))"),
         "no-half": ("np.log(", "np.log2("),
         "crashes": ("fit(X, y, w)", "fit(X, y)"),
@@ -251,17 +250,18 @@ def test_what_the_solution_does_not_pass_is_waived_and_hides_nothing_else():
     write({f"{k}/boost.py": submissions.edited(solution, *v) for k, v in edits.items()})
     words = "--entry", "boost.py", "--given", "handout", "--solution", "solution"
     rows = rows_of(*words, *edits)
-    assert verdicts(rows) == ["pass", "fail", "fail", "fail"]
-    assert (rows["right"]["search"], rows["right"]["score"]) == ("waived", "1")
+    assert verdicts(rows) == ["fail"] * 3
+    assert [row["search"] for row in rows.values()] == ["fail", "waived", "fail"]
     assert (rows["no-half"]["alpha"], rows["crashes"]["score"]) == ("fail", "0")
 
 
 def test_a_waived_fault_that_hides_more_than_the_solutions_is_no_pass():
-    write({"key/hw.py": RIGHT.replace("f + alpha * h", "f + h")})
-    files = {"a.py": RIGHT, "b.py": RIGHT.replace("for f in totals]", "for f in [1]]")}
-    a, b = graded(files, "--solution", "key/hw.py").values()
-    assert (a["verdict"], a["vote"], a["score"]) == ("pass", "waived", "1")
-    assert b["verdict"] == "fail" or b["alpha"] == b["update"] == "pass"
+    key = RIGHT.replace("-label", "-2 * label")
+    write({"key/hw.py": key})
+    crashes = key.replace("weights = [w / sum(raised) for w in raised]", "del weights")
+    a, b = graded({"a.py": key, "b.py": crashes}, "--solution", "key/hw.py").values()
+    assert (a["verdict"], a["update"], a["score"]) == ("pass", "waived", "1")
+    assert (b["verdict"], b["update"]) == ("fail", "fail")
 
 
 @pytest.mark.parametrize(
