@@ -18,8 +18,8 @@ from adaboost_ref.learners.search.sums import (
 )
 
 _ROWS_PER_MERGE = 8  # with fewer on average, merging rows costs more than it saves
-_LOOP_COST = 1.5  # of adding a weight in a Python loop, against picking it
-_CALL_COST = 6  # of calling a picker, likewise
+_LOOP_COST = 3  # of adding a weight in a Python loop, against picking it
+_CALL_COST = 8  # of calling a picker, likewise
 
 
 class Block(NamedTuple):

@@ -4,8 +4,8 @@ import math
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import accumulate, repeat
-from operator import call, itemgetter
+from itertools import accumulate
+from operator import itemgetter
 
 Picker = Callable[[Sequence[float]], Sequence[float]]
 
@@ -32,7 +32,8 @@ def addends(rows: Sequence[int]) -> Picker:
 
 
 def picked_sums(pickers: Iterable[Picker], weights: Sequence[float]) -> list[float]:
-    return list(map(sum, map(call, pickers, repeat(weights))))
+    zero = 0 * weights[0]  # a sum of floats is quicker if it starts from one
+    return [sum(pick(weights), zero) for pick in pickers]
 
 
 def add_up(terms: Sequence[float]) -> float:
