@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+__version__ = "0.3.0"
+
 if TYPE_CHECKING:
     from adaboost_ref._public import *  # noqa: F403
 else:

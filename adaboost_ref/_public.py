@@ -20,7 +20,7 @@ from adaboost_ref.variants.discrete import AdaBoost, boost
 from adaboost_ref.variants.gentle import GentleAdaBoost
 from adaboost_ref.variants.m1 import AdaBoostM1
 from adaboost_ref.variants.r2 import AdaBoostR2
-from adaboost_ref.variants.real import RealAdaBoost
+from adaboost_ref.variants.real import LeafBooster, RealAdaBoost
 
 __all__ = [
     "AdaBoost",
@@ -36,6 +36,7 @@ __all__ = [
     "FixedLines",
     "GentleAdaBoost",
     "InexactError",
+    "LeafBooster",
     "Learner",
     "LeastError",
     "Outcome",

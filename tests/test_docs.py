@@ -17,7 +17,7 @@ import adaboost_ref
 from adaboost_ref import limits, oracle
 from adaboost_ref.cli import main
 from adaboost_ref.explain import explain
-from tests.support import ENVIRONMENT, PROGRAM, ROOT, absent
+from tests.support import ENVIRONMENT, PROGRAM, ROOT, absent, peer
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The peer that an example needs, by a word that shows it.
@@ -62,7 +62,15 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "docs" / "examples")
     names, left_out = {}, False
     for kind, text in blocks(page):
-        assert kind in ("python", "pycon", "console", "python mypy", "sh", "text")
+        assert kind in (
+            "python",
+            "pycon",
+            "console",
+            "python mypy",
+            "python cell",
+            "sh",
+            "text",
+        )
         if any(sign in text and not find_spec(name) for sign, name in PEERS.items()):
             left_out = True
             imports = re.findall(r"^from adaboost_ref.*", text, re.MULTILINE)
@@ -75,9 +83,29 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             assert runner.run(test, clear_globs=False).failed == 0
             names = test.globs
         elif kind == "console":
+            if not shutil.which("sh"):
+                absent("there is no sh to run the commands")
             run_session(text)
     if left_out:
         absent("a peer is not installed, so its examples did not run")
+
+
+def test_the_readmes_cell_shows_a_scorecard_in_jupyter():
+    peer("numpy"), peer("ipykernel")
+    (_, cell), (_, shown), *_ = blocks(PAGES[0])
+    start = peer("jupyter_client.manager").start_new_kernel
+    kernel, client = start(startup_timeout=300, env=ENVIRONMENT)
+    messages = []
+    try:
+        for code in text_of("examples/student.py"), cell:
+            reply = client.execute_interactive(code, output_hook=messages.append)
+            assert reply["content"]["status"] == "ok"
+    finally:
+        client.stop_channels()
+        kernel.shutdown_kernel(now=True)
+    (result,) = (m["content"] for m in messages if m["msg_type"] == "execute_result")
+    matches = doctest.OutputChecker().check_output
+    assert matches(shown, result["data"]["text/plain"] + "\n", doctest.ELLIPSIS)
 
 
 def mypy_errors(source, folder):
@@ -95,18 +123,18 @@ def mypy_errors(source, folder):
 
 def test_mypy_takes_the_readme_and_catches_each_marked_mistake(tmp_path):
     """In one file, since each start of mypy takes seconds."""
-    typing = blocks(ROOT / "docs" / "typing.md")
+    typing = blocks(ROOT / "docs" / "code.md")
     source = "".join(text for kind, text in typing if kind == "python mypy")
     examples = [
         example.source
         for kind, text in blocks(PAGES[0])
         for example in doctest.DocTestParser().get_examples(text)
     ]
-    examples += [text for kind, text in blocks(PAGES[0]) if kind == "python"]
     assert examples
     if find_spec("numpy"):
         arrays = "numpy.eye(2), numpy.arange(2), numpy.ones(2)"
         examples.append(f"import numpy\nAdaBoost().fit({arrays})\n")
+    source += text_of("examples/target_margin.py")
     source += "def readme() -> None:\n" + textwrap.indent("".join(examples), "    ")
     marked = {
         (str(number), line.partition("# error: ")[2])
@@ -132,14 +160,14 @@ def test_the_figure_is_current():
 
 def test_ci_runs_the_readmes_test_command():
     (command,) = (text for kind, text in blocks(PAGES[0]) if kind == "sh")
-    assert command.split("&&")[-1].strip() in (ROOT / ".ci" / "run").read_text()
+    assert command.splitlines()[-1] in (ROOT / ".ci" / "run").read_text()
 
 
 def test_every_formula_is_listed():
     for module in (ROOT / "adaboost_ref" / "formulas").glob("[!_]*.py"):
         for function in re.findall(r"^def (\w+)", module.read_text(), re.MULTILINE):
             assert f"`{function}` | [`formulas/{module.name}`]" in text_of(
-                "formulas.md"
+                "tutorial.md"
             )
 
 

@@ -6,15 +6,18 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
+from collections import Counter
 
 import pytest
 
+from adaboost_ref import __version__
 from tests.support import ROOT
 
 PACKAGE = ROOT / "adaboost_ref"
 PLAIN = ["boosting", "stumps", "ten_points"]
 LAYERS = [
-    ["limits"],
+    ["__version__", "limits"],
     ["arithmetic"],
     ["formulas"],
     PLAIN,
@@ -113,5 +116,33 @@ def test_an_install_runs_outside_the_checkout(route, tmp_path):
     assert (site / "adaboost_ref" / "py.typed").exists()
     command = [sys.executable, "-S", site / "bin" / "adaboost-ref"]
     assert b"0.923" in call(*command)
+    assert call(*command, "--version").decode().split() == ["adaboost-ref", __version__]
     call(*command, "explain", "breast-cancer", "--html", "page.html")
     assert "<style>" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_no_two_modules_share_a_name():
+    names = Counter(path.name for path in PACKAGE.rglob("[!_]*.py"))
+    assert [name for name, times in names.items() if times > 1] == []
+
+
+@pytest.mark.parametrize("module", ["explain", "oracle", "formulas", "boosting"])
+def test_each_public_module_can_be_the_first_import(module):
+    subprocess.run(
+        [sys.executable, "-c", f"import adaboost_ref.{module}"], cwd=ROOT, check=True
+    )
+
+
+def test_the_sdist_holds_all_that_the_tests_read(tmp_path):
+    junk = shutil.ignore_patterns(
+        "__pycache__", "*.egg-info", ".[!c]*", ".coverage*", "build", "dist"
+    )
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=junk)
+    wanted = {
+        path.relative_to(source).as_posix()
+        for path in source.glob("*/**/*")
+        if path.is_file()
+    }
+    subprocess.run([sys.executable, "-m", "build", "--sdist"], cwd=source, check=True)
+    with tarfile.open(source / f"dist/adaboost_ref-{__version__}.tar.gz") as sdist:
+        assert wanted <= {name.partition("/")[2] for name in sdist.getnames()}

@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
+from adaboost_ref import __version__
+
 Command = tuple[Callable[[ArgumentParser], None], Callable[[Namespace], int]]
 
 _COMMANDS = {
@@ -55,6 +57,9 @@ def run(words: Sequence[str]) -> int:
         description="A reference AdaBoost. With no command, it works the ten points.",
         epilog=_examples([examples[0] for _, examples in _COMMANDS.values()]),
         formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "--version", action="version", version=f"%(prog)s {__version__}"
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, (purpose, examples) in _COMMANDS.items():

@@ -3,6 +3,8 @@
 import math
 import pickle
 import random
+import runpy
+from operator import mul
 
 import pytest
 from hypothesis import given
@@ -12,20 +14,27 @@ from adaboost_ref import (
     AdaBoost,
     AdaBoostM1,
     AdaBoostR2,
+    Branch,
     FixedLines,
     GentleAdaBoost,
+    LeafBooster,
     LeastError,
+    RandomFeature,
     RealAdaBoost,
     Stop,
     Stump,
     Tree,
+    formulas,
+    load_example,
     load_model,
     save_model,
 )
-from adaboost_ref.engine.medians import weighted_median
+from adaboost_ref.engine.medians import medians, staged_medians, weighted_median
+from adaboost_ref.explain import explain
+from adaboost_ref.learners.matrix import Matrix
 from tests.core.test_loop import Given
 from tests.strategies import data_sets, uneven_weights
-from tests.support import line, random_data, run_steps
+from tests.support import ROOT, line, random_data, run_steps
 
 RATING = [RealAdaBoost, GentleAdaBoost]
 
@@ -235,3 +244,64 @@ def test_each_variant_saves_loads_and_pickles(model, data, tmp_path):
     for copy in load_model(tmp_path / "model.json"), pickle.loads(pickle.dumps(model)):
         assert (type(copy), vars(copy)) == (type(model), vars(model))
         assert copy.predict(data[0]) == model.predict(data[0])
+
+
+def test_a_variant_of_ones_own_reaches_its_margin_and_is_explained(tmp_path):
+    example = runpy.run_path(str(ROOT / "docs/examples/target_margin.py"))
+    make, (X, y) = example["TargetMargin"], load_example("ten-points")
+    model = make(300, rho=0.3)
+    for step in model.fit_steps(X, y):
+        error = formulas.weighted_error(step.next_weights, y, step.votes)
+        assert error == pytest.approx((1 - 0.3) / 2)
+    least = min(map(mul, y, model.decision_function(X)))
+    assert least / sum(r.alpha for r in model.rounds_) > 0.3
+    with pytest.raises(ValueError, match="target margin can learn nothing"):
+        make(rho=0.5).fit(X, y)
+    assert f"{model.rounds_[0].alpha:.6f}" in str(explain(X, y, model=make(3, rho=0.3)))
+    with pytest.raises(ValueError, match="only these variants can be saved"):
+        save_model(model, tmp_path / "model.json")
+
+
+def test_leaves_of_ones_own():
+    class Smoothed(LeafBooster):
+        name = title = "smoothed"
+
+        def leaf(self, class_weights):
+            minus, plus = class_weights
+            return math.log((plus + 0.25) / (minus + 0.25)) / 2
+
+    scores = Smoothed(1).fit(*line("--++")).decision_function([[0], [3]])
+    assert scores == pytest.approx([-math.log(3) / 2, math.log(3) / 2])
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from([0.1, 0.3, 2.5]), st.integers(0, 5)), min_size=1)
+)
+def test_each_staged_median_is_that_of_the_rounds_so_far(rounds):
+    alphas, trees = [a for a, _ in rounds], [Stump.constant(h) for _, h in rounds]
+    rows = Matrix([[0.0]])
+    stages = list(staged_medians(alphas, trees, rows))
+    assert stages[-1] == medians(alphas, trees, rows)
+    for m, (median,) in enumerate(stages, start=1):
+        half = sum(alphas[:m]) / 2
+        assert sum(a for a, h in rounds[:m] if h <= median) >= half - 1e-12
+        assert sum(a for a, h in rounds[:m] if h < median) < half + 1e-12
+
+
+def test_an_r2_that_stops_in_round_one_has_its_trees_importances():
+    X, y = [[7, x // 2] for x in range(8)], [0, 1, 0, 1, 8, 9, 8, 9]
+    model = AdaBoostR2(learner=Given(Branch(1, 1.5, 0.5, 8.5))).fit(X, y)
+    assert (model.rounds_[0].alpha, model.feature_importances_) == (0, [0, 1])
+
+
+def test_a_learner_with_no_seed_saves_and_loads(tmp_path):
+    model = AdaBoost(3, learner=RandomFeature(None)).fit(*load_example("ten-points"))
+    save_model(model, tmp_path / "model.json")
+    assert load_model(tmp_path / "model.json").learner == RandomFeature(None)
+
+
+def test_a_model_is_saved_with_the_settings_that_it_was_fitted_with(tmp_path):
+    model = AdaBoost(3).fit(*line("+-+"))
+    model.arithmetic, model.learning_rate = "exact", 2
+    save_model(model, tmp_path / "model.json")
+    assert load_model(tmp_path / "model.json").settings() == AdaBoost(3).settings()
