@@ -8,8 +8,6 @@ from adaboost_ref.engine.booster import Weights
 from adaboost_ref.examples import load_example
 from adaboost_ref.inputs.features import Rows, as_list
 from adaboost_ref.inputs.mistakes import Mistakes
-from adaboost_ref.reports.markdown import as_markdown
-from adaboost_ref.reports.page import as_fragment, as_page
 from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.solution import Solution
 from adaboost_ref.reports.terminal import as_text
@@ -21,22 +19,34 @@ __all__ = ["Explanation", "Mistakes", "explain"]
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
+    """Each form imports its own code, so that plain text waits for none of it."""
+
     solution: Solution
 
     def __repr__(self) -> str:
         return as_text(self.solution.in_full())
 
-    def html(self) -> str:
-        return as_page(self.solution.illustrated())
-
     def markdown(self) -> str:
+        from adaboost_ref.reports.markdown import as_markdown
+
         return as_markdown(self.solution.in_full())
 
-    def svg(self) -> str:
-        return self.solution.pictures().sheet()
+    def html(self) -> str:
+        from adaboost_ref.reports.illustrated import illustrated
+        from adaboost_ref.reports.page import as_page
+
+        return as_page(illustrated(self.solution))
 
     def _repr_html_(self) -> str:
-        return as_fragment(self.solution.illustrated())
+        from adaboost_ref.reports.illustrated import illustrated
+        from adaboost_ref.reports.page import as_fragment
+
+        return as_fragment(illustrated(self.solution))
+
+    def svg(self) -> str:
+        from adaboost_ref.reports.pictures import Pictures
+
+        return Pictures(self.solution).sheet()
 
 
 def explain(

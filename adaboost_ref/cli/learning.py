@@ -17,7 +17,6 @@ from adaboost_ref.cli.streams import data_path, print_data
 from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.mistake_lists import read_mistakes
 from adaboost_ref.files.text import naming, read_text
-from adaboost_ref.oracle.recording import to_record
 from adaboost_ref.reports.round_table import rounds_table
 from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.sentences import held_out, opening, tally
@@ -53,6 +52,8 @@ def fit(options: Namespace) -> int:
     if data and options.save:
         save_model(model, options.save, data.layout)
     if data and options.json:
+        from adaboost_ref.oracle.recording import to_record  # slow to load
+
         record = to_record(model, data.X, data.y, data.sample_weight)
         print(json.dumps(record, allow_nan=False))
         is_recoded = data.left_out or not model.coding_.is_plain  # X is not the file's
@@ -77,7 +78,7 @@ def _explain_options(explain: ArgumentParser) -> None:
 
 
 def explain(options: Namespace) -> int:
-    # Only this command needs the drawing code, so the others do not wait for it.
+    # Only this command needs the working, so the others do not wait for it.
     from adaboost_ref.explain import Explanation
     from adaboost_ref.reports.solution import Solution
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adaboost_ref.reports.svg import Axis, axes, box, line, picture, tag, text
+from adaboost_ref.reports.svg import Axis, axes, box, circle, line, picture, tag, text
 
 _WIDTH, _HEIGHT = 360, 250
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52.0, 346.0, 28.0, 210.0
@@ -31,7 +31,7 @@ def error_curves(curves: Sequence[Curve], measure: str, best_round: int | None) 
         track = " ".join(f"{px:.1f},{py:.1f}" for px, py in points)
         parts.append(tag("polyline", points=track, class_=f"curve {name}"))
         for px, py in points if n <= _MOST_DOTS else ():
-            parts.append(tag("circle", cx=px, cy=py, r=3, class_=f"dot {name}"))
+            parts.append(circle(px, py, 3, f"dot {name}"))
         key = _LEFT + 100 * j
         parts.append(line(key, 13, key + 24, 13, f"curve {name}"))
         parts.append(text(key + 30, 17, name, "start"))

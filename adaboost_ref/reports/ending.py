@@ -14,7 +14,7 @@ from adaboost_ref.reports.document import (
 )
 from adaboost_ref.reports.notation import decimal, filled, in_round, series
 from adaboost_ref.reports.run import MOST_ROWS_LISTED, Answers, HeldOut, Run
-from adaboost_ref.reports.sentences import held_out, so_far
+from adaboost_ref.reports.sentences import held_out, so_far, tally
 from adaboost_ref.reports.wording import short
 from adaboost_ref.reports.working import with_rate
 from adaboost_ref.stumps import Row
@@ -33,8 +33,11 @@ def combination(run: Run) -> Iterator[Block]:
     after = [Equation(f.name, [f.text], continues=True) for f in rest]
     yield Display([Equation(first.name, [_written_out(run)]), *after])
     remark = Prose(_BY_MISTAKES if run.pool else vote.remark)
-    right = f"G gets {run.wrong.count(False):,} of the {n:,} rows right." * bool(run.k)
-    yield Paragraph([remark, right, so_far(run, len(run.model.rounds_), "The")])
+    if run.k:
+        right = f"G gets {run.wrong.count(False):,} of the {n:,} rows right."
+        yield Paragraph([remark, right, so_far(run, len(run.model.rounds_), "The")])
+    else:
+        yield Paragraph([remark, tally(run)])
 
 
 def training_votes(run: Run) -> Table:

@@ -17,6 +17,7 @@ from adaboost_ref.reports.notation import terms_of
 from adaboost_ref.reports.svg import minus, stylesheet, tag
 from adaboost_ref.reports.typesetting import MINUS, typeset
 
+_LONGEST_UNFOLDED = 31  # lines of a table, with its header
 _NUMBER = re.compile(r"[-+]?[0-9][-+.e0-9]*")
 _LEAF_MINUS = re.compile(r"(^ *|, else )-(?=[0-9][-+.e0-9]*(?: |$))", re.MULTILINE)
 
@@ -63,6 +64,8 @@ def _block(block: Block) -> str:
         case document.Display(equations):
             return tag("dl", *map(_equation, equations), class_="equations")
         case document.Table(rows, folded_as):
+            if len(rows) > _LONGEST_UNFOLDED:
+                folded_as = folded_as or f"A table of {len(rows) - 1} {rows[0][0]}s"
             summary, table = tag("summary", escape(folded_as)), _table(rows)
             return tag("details", summary, table) if folded_as else table
         case document.RowTable():

@@ -6,7 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from adaboost_ref.learners.protocol import TrainingSet
 from adaboost_ref.reports.regions import Box, Grid, runs
-from adaboost_ref.reports.svg import Axis, axes, box, line, minus, path, tag, text
+from adaboost_ref.reports.svg import (
+    Axis,
+    axes,
+    box,
+    circle,
+    line,
+    minus,
+    path,
+    tag,
+    text,
+)
 
 WIDTH, MIDDLE = 330, 178.0
 # How a key calls the points of each class, if there are more than two: see figures.css.
@@ -47,6 +57,8 @@ class Plane:
 
         self._x = axis(0, _LEFT + padding, _RIGHT - padding)
         self._y = None if is_flat else axis(1, self._bottom - padding, _TOP + padding)
+        self._centres = list(self._places())
+        self._plain_points = list(self._points((), ()))  # which most panels share
 
     def grid(self, hypotheses: Sequence[object]) -> Grid:
         return Grid.of(self._frame, self._x, self._y, hypotheses)
@@ -59,7 +71,11 @@ class Plane:
         wrong: Sequence[bool] = (),
     ) -> str:
         """The votes are on the grid's points. The weights and `wrong` are the rows'."""
-        borders, points = list(grid.borders(votes)), list(self._points(weights, wrong))
+        wrong = () if self.is_crowd else wrong  # whose rings would hide the points
+        points = (
+            [*self._points(weights, wrong)] if weights or wrong else self._plain_points
+        )
+        borders = list(grid.borders(votes))
         border = path("M{} {}L{} {}", borders, "border")
         marks = (markup for markup, _ in points)
         parts = [
@@ -87,13 +103,13 @@ class Plane:
     ) -> Iterator[tuple[str, Box]]:
         """A point's area is in proportion to its weight, between two limits."""
         least = 0.8 if self.is_crowd else 3.0
-        for i, (x, y) in enumerate(self._places()):
+        for i, (x, y) in enumerate(self._centres):
             share = len(weights) * weights[i] if weights else 1
             r = min(max(self._radius * math.sqrt(share), least), 16.0)
             markup = self._mark(x, y, r, self._labels[i])
-            if wrong and wrong[i] and not self.is_crowd:
+            if wrong and wrong[i]:
                 r += 3
-                markup += tag("circle", cx=x, cy=y, r=r, class_="ring")
+                markup += circle(x, y, r, "ring")
             yield markup, (x - r, y - r, x + r, y + r)
 
     def _mark(self, x: float, y: float, r: float, label: int) -> str:
@@ -107,7 +123,7 @@ class Plane:
                 for t in turns
             )
             return tag("polygon", points=" ".join(points), class_=style)
-        markup, arm = tag("circle", cx=x, cy=y, r=r, class_=style), 0.58 * r
+        markup, arm = circle(x, y, r, style), 0.58 * r
         if self.has_signs:
             markup += line(x - arm, y, x + arm, y, f"{style}-mark")
             markup += line(x, y - arm, x, y + arm, "plus-mark") if label > 0 else ""

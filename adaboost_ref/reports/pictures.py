@@ -7,14 +7,16 @@ from adaboost_ref.engine.voter import Voter
 from adaboost_ref.learners.trees import outputs_of
 from adaboost_ref.learners.vocabulary import Measure
 from adaboost_ref.reports.curves import Curve, error_curves, margin_histogram
-from adaboost_ref.reports.document import Figure
+from adaboost_ref.reports.document import Figure, Figures
 from adaboost_ref.reports.panels import CLASS_MARKS, MIDDLE, WIDTH, Plane
-from adaboost_ref.reports.regions import Grid
 from adaboost_ref.reports.run import Run
+from adaboost_ref.reports.solution import Solution
 from adaboost_ref.reports.svg import box, picture, stylesheet, tag, text
 from adaboost_ref.reports.typesetting import ALPHA, MINUS
-from adaboost_ref.reports.working import WorkedRound
+from adaboost_ref.reports.working import MOST_ROUNDS_DRAWN
 
+FEW_ROUNDS = 3  # of a large table
+_NO_PICTURES = "There are no pictures of the rounds, as {}."
 _MOST_ROWS_DRAWN, _MOST_SNAPSHOTS = 2_500, 6
 
 
@@ -23,33 +25,31 @@ class Undrawable(ValueError):
 
 
 class Pictures:
-    """The panels of the rounds given, and of the combined classifier as it grows."""
+    """The panels of the first rounds, and of the combined classifier as it grows."""
 
-    def __init__(self, run: Run, rounds: Sequence[WorkedRound]) -> None:
+    def __init__(self, solution: Solution) -> None:
+        run = solution.run
+        rounds = solution.rounds[: MOST_ROUNDS_DRAWN if run.is_small else FEW_ROUNDS]
         if obstacle := next(_obstacles(run), None):
-            raise Undrawable(f"There are no pictures of the rounds, as {obstacle}.")
+            raise Undrawable(_NO_PICTURES.format(obstacle))
         self._run = run
-        self._plane = Plane(run.classified, run.names.columns, run.row_names)
+        self._plane = plane = Plane(run.classified, run.names.columns, run.row_names)
+        every_h = [round_.classifier for round_ in run.model.rounds_]
+        alone = [(h, plane.grid([h])) for h in every_h[: len(rounds)]]
+        together = {m: plane.grid(every_h[:m]) for m in _spread(len(every_h))}
         try:
-            self._of_round = [self._round(j, each) for j, each in enumerate(rounds)]
+            outputs = [outputs_of(h, grid.points) for h, grid in alone]
             self._so_far = {
-                m: self._combined(m) for m in _spread(len(run.model.rounds_))
+                m: (grid, list(map(int, run.answers(grid.points, m).predictions)))
+                for m, grid in together.items()
             }
         except Exception as error:  # a classifier of the user's own may raise anything
-            raise Undrawable(
-                "There are no pictures of the rounds, as a classifier fails on the "
-                f"points between the rows: {error!r}."
-            ) from error
-
-    def _round(self, j: int, worked: WorkedRound) -> str:
-        run, h = self._run, self._run.model.rounds_[j].classifier
-        grid = self._plane.grid([h])
-        votes = run.favourites(outputs_of(h, grid.points))
-        return self._plane.panel(grid, votes, worked.weights, worked.wrong)
-
-    def _combined(self, m: int) -> tuple[Grid, Sequence[int]]:
-        grid = self._plane.grid([r.classifier for r in self._run.model.rounds_[:m]])
-        return grid, list(map(int, self._run.answers(grid.points, m).predictions))
+            reason = f"a classifier fails on the points between the rows: {error!r}"
+            raise Undrawable(_NO_PICTURES.format(reason)) from error
+        self.of_round = [
+            plane.panel(grid, run.favourites(each), worked.weights, worked.wrong)
+            for (_, grid), each, worked in zip(alone, outputs, rounds, strict=True)
+        ]
 
     def _last(self) -> str:
         grid, votes = self._so_far[max(self._so_far)]
@@ -73,11 +73,11 @@ class Pictures:
             f"{ring}. Rows with equal values are drawn a little apart."
         )
 
-    def of_round(self, m: int) -> Figure:
-        return self._figure(self._of_round[m - 1], f"The classifier of round {m}")
+    def round(self, m: int) -> Figures:
+        return Figures([self._figure(self.of_round[m - 1], f"Round {m}'s classifier")])
 
-    def combined(self) -> Figure:
-        return self._figure(self._last(), "The combined classifier")
+    def combined(self) -> Figures:
+        return Figures([self._figure(self._last(), "The combined classifier")])
 
     def snapshots(self) -> Iterator[Figure]:
         run = self._run
@@ -90,7 +90,7 @@ class Pictures:
 
     def sheet(self) -> str:
         """The rounds and the combined classifier, two abreast, as an SVG file."""
-        rounds = zip(self._run.model.rounds_, self._of_round, strict=False)
+        rounds = zip(self._run.model.rounds_, self.of_round, strict=False)
         titled = [
             (f"Round {m}: e = {r.error:.3f}, {ALPHA} = {r.alpha:.3f}", panel)
             for m, (r, panel) in enumerate(rounds, start=1)

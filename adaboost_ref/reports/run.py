@@ -55,6 +55,7 @@ class Run:
         self._row_names = row_names
         self.names = Names.of(problem.data, spelled)
         self.k = len(problem.classes)  # none in a regression
+        self.is_small = len(problem.kept) <= MOST_ROWS_LISTED
         self.measure = "error" if self.k else "R^2"
         self.equations = equations_of(model, model.title, self.k)
         self.pool = model.learner if isinstance(model.learner, Mistakes) else None

@@ -33,6 +33,11 @@ def line(x1: float, y1: float, x2: float, y2: float, style: str) -> str:
     return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, class_=style)
 
 
+def circle(x: float, y: float, r: float, style: str) -> str:
+    """Written out, since a page may have twenty thousand."""
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{r:.1f}" class="{style}"></circle>'
+
+
 def box(x1: float, y1: float, x2: float, y2: float, style: str) -> str:
     size = {"width": abs(x2 - x1), "height": abs(y2 - y1)}
     return tag("rect", x=min(x1, x2), y=min(y1, y2), class_=style, **size)

@@ -26,7 +26,7 @@ from adaboost_ref.reports.notation import (
     result,
 )
 from adaboost_ref.reports.rivals import Rivals
-from adaboost_ref.reports.run import MOST_ROWS_LISTED, Run
+from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.wording import listed
 
 MOST_ROUNDS_DRAWN = 12
@@ -238,7 +238,7 @@ def _by_row(
     wrong: Sequence[bool],
     symbols: Symbols,
 ) -> RowTable | None:
-    if len(run.row_names) > MOST_ROWS_LISTED:
+    if not run.is_small:
         return None
     given, z = run.equations, float(shown.normalizer)
     lines: dict[str, Sequence[Exact | float]] = {"w": shown.weights}
