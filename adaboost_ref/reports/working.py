@@ -32,6 +32,7 @@ from adaboost_ref.reports.wording import listed
 MOST_ROUNDS_DRAWN = 12
 _MOST_TERMS, _MOST_LEAVES, _MOST_WRONG_ROWS = 8, 8, 20
 _MOST_ROWS_IN_FRACTIONS = 10_000
+_LARGEST_EXPONENT = 700  # whose exp a float can hold; a run in decimals may pass it
 _RIGHT_AND_WRONG = +1, -1  # as margins
 
 
@@ -172,7 +173,7 @@ def _equations(
         yield worked("alpha_m", result(a))
     if math.isinf(a):
         return
-    if not given.exact_alpha:
+    if not given.exact_alpha or abs(float(a)) > _LARGEST_EXPONENT:
         yield from [worked("Z_m", result(z)), worked("next w_i")]
         return
 
@@ -247,7 +248,7 @@ def _by_row(
         lines["y h" if given.leaf and run.k == 2 else "s"] = list(
             map(float, step.margins)
         )
-    if z:  # or else the run has ended with a perfect classifier
+    if 0 < z < math.inf:  # a perfect classifier has a Z of 0, and no update
         lines["unnormalized"] = [z * float(w) for w in shown.next_weights]
     lines["next w"] = shown.next_weights
     return RowTable(run.row_names, wrong, [(k, numerals(x)) for k, x in lines.items()])

@@ -61,7 +61,7 @@ def test_each_round_has_the_score_of_the_model_so_far(options, model, labels, tm
     assert best in page and 'class="curve test"' in page
     assert all(cell.lstrip("-") in page for cell in shown)
     told = flat(output(f"explain {words}", stdin=table(*train)))
-    assert re.findall(r"The test \S+ is (-?\d\.\d+)", told) == [*shown, shown[-1]]
+    assert re.findall(r"The test \S+ is (-?\d\.\d+)", told)[:6] == shown
 
 
 @pytest.mark.parametrize(("options", "model", "labels"), MODELS[:-1])

@@ -71,6 +71,11 @@ def test_it_shows_the_run_that_the_model_makes_and_leaves_the_model_alone(model)
         assert digits in str(explanation) and digits in explanation.html()
 
 
+def test_a_run_in_decimals_may_pass_the_range_of_a_float():
+    told = str(explain(model=AdaBoost(3, 30, arithmetic="decimal")))
+    assert "Round 3" in told and "nan" not in told
+
+
 def test_explain_can_be_a_programs_first_import():
     command = [sys.executable, "-c", "from adaboost_ref.explain import explain"]
     assert subprocess.run(command, cwd=ROOT).returncode == 0
