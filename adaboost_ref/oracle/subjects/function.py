@@ -26,7 +26,7 @@ _ARRAYS = ("X", "y", "sample_weight", "unseen")
 _MOST_FRAMES = 4
 # The least share of the time that a second try gets. A one-off cost is over by then,
 # and an endless loop is not worth the whole time again.
-_SECOND_TRY = 0.2
+_SECOND_TRY = 0.1
 _LIBRARIES = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
 
 

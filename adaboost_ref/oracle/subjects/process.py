@@ -52,6 +52,8 @@ class Process:
         """Empty if the program has ended well. After any trouble, it is ended."""
         heard: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=lambda: heard.put(self._read()), daemon=True).start()
+        with suppress(Empty):  # most lines come before a clock is worth starting
+            return self._checked(heard.get(timeout=TICK))
         clock = Clock(seconds, partial(_processor_time, self._child.pid))
         while True:
             with suppress(Empty):
