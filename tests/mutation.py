@@ -123,7 +123,7 @@ def is_proof(test):
 
 
 class Suite:
-    """A pytest plugin that holds the tests, and calls `work` in place of running them."""
+    """A pytest plugin that holds the tests, and calls `work` instead of them."""
 
     def collect(self, work):
         self.work = work

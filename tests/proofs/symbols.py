@@ -10,7 +10,7 @@ z3 knows nothing of exp and ln. These four facts are assumed, and no others:
 
 import operator
 from fractions import Fraction
-from functools import reduce
+from functools import cache
 
 import z3
 
@@ -57,9 +57,11 @@ class Symbol(Exact):
         return type(self)(self.proof, z3.RealVal(Fraction(number)))
 
     def result(self, operation, x, y):
-        if operation is operator.truediv and y == 0:
-            raise ZeroDivisionError("division by zero")
-        return Symbol(self.proof, operation(x.term, y.term))
+        if operation is not operator.truediv:
+            return Symbol(self.proof, operation(x.term, y.term))
+        if y:
+            return Symbol(self.proof, x.term * (1 / y.term))  # which multiplies out
+        raise ZeroDivisionError("division by zero")
 
     __add__, __radd__ = _arithmetic(operator.add)
     __sub__, __rsub__ = _arithmetic(operator.sub)
@@ -81,11 +83,11 @@ class Symbol(Exact):
     def exp(self):
         """By facts 1 and 2, exp(a - b/2) is s s / t, for some positive s and t."""
         above, below = [z3.RealVal(1)], [z3.RealVal(1)]
-        for name, coefficient in _monomials(self.term):
+        for name, coefficient in monomials(self.term):
             halves = 2 * coefficient
             if halves.denominator != 1:
                 raise NotImplementedError(f"exp of {coefficient} {name}")
-            root = z3.Real(f"exp({name}/2)")
+            root = z3.Real(f"exp({name or 1}/2)")
             self.proof.know(root > 0)
             (above if halves > 0 else below).extend([root] * abs(int(halves)))
         return Symbol(self.proof, z3.Product(above) / z3.Product(below))
@@ -104,15 +106,35 @@ def tangent(x):
         x.proof.know(point.exp().term >= 1 + point.term)
 
 
-def _monomials(term):
-    """The term multiplied out: 2 a (b + 1) is [("a", 2), ("a b", 2)]."""
-    expanded, found = z3.simplify(term, som=True), []
-    for part in expanded.children() if z3.is_add(expanded) else [expanded]:
-        factors = part.children() if z3.is_mul(part) else [part]
-        numbers = [f.as_fraction() for f in factors if z3.is_rational_value(f)]
-        names = sorted(f.sexpr() for f in factors if not z3.is_rational_value(f))
-        found.append((" ".join(names) or "1", reduce(operator.mul, numbers, 1)))
-    return sorted(found)
+def monomials(term):
+    """The term multiplied out: 2 b (a + 1) is [("a b", 2), ("b", 2)]."""
+    term = z3.simplify(term, som=True, som_blowup=10**6)
+    return sorted(map(_monomial, term.children() if z3.is_add(term) else [term]))
+
+
+@cache
+def _monomial(product):
+    factors, names, coefficient = [product], [], Fraction(1)
+    for factor in factors:
+        if z3.is_mul(factor):
+            factors += factor.children()
+        elif z3.is_rational_value(factor):
+            coefficient *= factor.as_fraction()
+        elif z3.is_div(factor):
+            names.append("/".join(str(monomials(part)) for part in factor.children()))
+        else:
+            names.append(factor.sexpr())
+    return " ".join(sorted(names)), coefficient
+
+
+@cache
+def linear(formula):
+    """The formula multiplied out, with an unknown in the place of each product."""
+    if z3.is_bool(formula):
+        parts = [linear(part) for part in formula.children()]
+        return formula.update(*parts) if parts else formula
+    terms = monomials(formula)
+    return z3.Sum([z3.RealVal(c) * (z3.Real(name) if name else 1) for name, c in terms])
 
 
 class Double(Symbol):

@@ -27,8 +27,8 @@ def any_classifier(proof):
 
 @theorem(fails_if=(reweighting, "next_weights(ones", "next_weights(weights"))
 def test_merged_rows_give_the_plain_round_on_any_number_of_rows(proof):
-    """Given what each class weighs under each vote, the engine finds the plain e, alpha,
-    Z and next weights, for any learning rate.
+    """Given what each class weighs under each vote, the engine finds the plain e,
+    alpha, Z and next weights, for any learning rate.
 
     Each of the four rows here stands for any one row of its label and vote.
     """

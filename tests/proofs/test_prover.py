@@ -5,7 +5,7 @@ import pytest
 from adaboost_ref.arithmetic import exp, ln
 from adaboost_ref.formulas import alpha
 from tests.proofs import prover
-from tests.proofs.prover import Refuted, Unproved, changed, prove
+from tests.proofs.prover import Refuted, Unproved, changed, lemma, prove
 from tests.proofs.symbols import Double, U
 
 
@@ -61,6 +61,36 @@ def test_running_out_of_effort_proves_nothing(monkeypatch):
     monkeypatch.setattr(prover, "EFFORT", 1)
     with pytest.raises(Unproved, match="gave up"):
         prove(lambda proof: exp(proof.real("x")) > 0)
+
+
+@lemma
+def squares_keep_order(proof, x, y):
+    proof.assume(0 <= x <= y)
+    assert x * x <= y * y
+
+
+def test_a_lemma_applies_only_where_its_assumptions_hold():
+    def statement(least):
+        def run(proof):
+            a, b = proof.real("a"), proof.positive("b")
+            proof.assume(a >= least)
+            squares_keep_order(proof, a, a + b)
+            assert b * (2 * a + b) >= 0
+
+        return run
+
+    prove(statement(least=0))
+    with pytest.raises(Unproved, match="does not follow"):
+        prove(statement(least=-1))
+
+
+def test_a_false_lemma_is_refuted():
+    @lemma
+    def false(proof, x):
+        assert x * x > 0
+
+    with pytest.raises(Refuted):
+        prove(lambda proof: false(proof, proof.positive("a")))
 
 
 @pytest.mark.parametrize("sign", [-1, +1])

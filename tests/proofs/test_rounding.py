@@ -7,9 +7,11 @@ The sums in the claims are exact: they measure the doubles, and do not round aga
 from fractions import Fraction
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adaboost_ref import AdaBoost, GentleAdaBoost, RealAdaBoost, Tree
 from adaboost_ref.arithmetic import total
 from adaboost_ref.boosting import adaboost
 from adaboost_ref.engine.loop import reweighting
@@ -21,9 +23,10 @@ from tests.proofs.prover import changed, prove, theorem
 from tests.proofs.rows import any_sign
 from tests.proofs.symbols import Double, U, rounded
 from tests.strategies import data_sets
-from tests.support import line
+from tests.support import line, random_data
 
 PLAIN_DRIFT = 2 * U / (1 - U)
+SAMPLED_D = 32 * U  # what the search's sums keep within, in the runs below
 BY_THE_RECIPROCAL = next_weights, "h) / z", "h) * (1 / z)"  # one more rounding
 
 
@@ -71,17 +74,17 @@ def test_the_engines_weights_sum_to_one_within_four_u_and_its_sums_error(proof):
     """Let each merged row's weight be within a share d < 1 of the true sum of its rows.
 
     Then after any round of any variant, on any number of rows, the engine's weights sum
-    to between (1 - U)^2 / (1 + U)^2 (1 + d) and (1 + U)^2 / (1 - U)^2 (1 - d).
-    That is 1 within about 4U + d, and does not grow with the rounds.
+    to 1 within about 4U + d; `engine_bounds` says it exactly. That does not grow with
+    the rounds. Where the engine adds with `total`, d is U. With its own stumps it takes
+    the search's sums, whose d is not proved.
     """
     a, z = proof.real("alpha", Double), proof.positive("Z", Double)
     d = proof.positive("d")
     proof.assume(d < 1)
-    least = (1 - U) ** 2 / ((1 + U) * (1 + d))
-    most = (1 + U) ** 2 / ((1 - U) * (1 - d))
+    least, most = engine_bounds(d)
 
     def claim(terms, weights):
-        return least * terms <= weights * z.exactly <= most * terms
+        return least * (1 + U) * terms <= weights * z.exactly <= most * (1 - U) * terms
 
     def one_more_merged_row(terms, weights):
         merged, margin = proof.positive("merged", Double), proof.real("s", Double)
@@ -96,7 +99,12 @@ def test_the_engines_weights_sum_to_one_within_four_u_and_its_sums_error(proof):
 
     terms, weights = proof.by_induction(claim, one_more_merged_row, terms=0, weights=0)
     proof.assume(z == rounded(terms))
-    assert least / (1 + U) <= weights <= most / (1 - U)
+    assert least <= weights <= most
+
+
+def engine_bounds(d):
+    four_roundings = ((1 + U) / (1 - U)) ** 2
+    return 1 / (four_roundings * (1 + d)), four_roundings / (1 - d)
 
 
 def sums_of_its_rows(proof, merged, factor):
@@ -154,3 +162,13 @@ def test_a_long_plain_run_keeps_within_the_bound():
     steps = list(adaboost(X, y, lambda w: best_stump(stumps, X, y, w), 2000, float))
     assert len(steps) == 2000
     assert max(drift(step.next_weights) for step in steps) <= PLAIN_DRIFT
+
+
+@pytest.mark.parametrize("variant", [AdaBoost, RealAdaBoost, GentleAdaBoost])
+@pytest.mark.parametrize(("learner", "d"), [(Tree(2), U), (None, SAMPLED_D)])
+@pytest.mark.parametrize(("n", "values"), [(30, 30), (1000, 1000), (1000, 3)])
+def test_the_engines_runs_keep_within_the_bound(variant, learner, d, n, values):
+    least, most = engine_bounds(d)
+    X, y = random_data(seed=n, n=n, width=3, values=values)
+    for step in variant(8, learner=learner).fit_steps(X, y):
+        assert least <= sum(map(Fraction, step.next_weights)) <= most
