@@ -44,9 +44,9 @@ class Explanation:
         return as_fragment(illustrated(self.solution))
 
     def svg(self) -> str:
-        from adaboost_ref.reports.pictures import Pictures
+        from adaboost_ref.reports.pictures import sheet
 
-        return Pictures(self.solution).sheet()
+        return sheet(self.solution)
 
 
 def explain(

@@ -11,12 +11,19 @@ from adaboost_ref.reports.document import (
     Code,
     Display,
     Equation,
+    Figure,
     Figures,
     Paragraph,
     Section,
     Table,
 )
-from adaboost_ref.reports.pictures import FEW_ROUNDS, Pictures, Undrawable, charts
+from adaboost_ref.reports.pictures import (
+    FEW_ROUNDS,
+    Pictures,
+    Undrawable,
+    charts,
+    pictures_of,
+)
 from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.solution import Solution
 from adaboost_ref.reports.typesetting import ALPHA
@@ -27,9 +34,12 @@ _MOST_ROUNDS_TABLED = 200
 
 def illustrated(solution: Solution) -> Iterator[Block]:
     run, n = solution.run, len(solution.rounds)
+    drawn: list[Block] = []  # of each round that is worked, then of their combination
     try:
-        pictures = Pictures(solution)
-        n_worked, asides = len(pictures.of_round), [pictures.key()]
+        pictures = pictures_of(solution)
+        n_worked, asides = len(pictures.of_round), [pictures.key]
+        for panel in [*pictures.of_round, pictures.combined]:
+            drawn.append(Figures([pictures.framed(panel, "The classifier's regions")]))
     except Undrawable as reason:
         pictures, n_worked, asides = None, min(n, FEW_ROUNDS), [str(reason)]
     if n_worked < n:
@@ -42,14 +52,23 @@ def illustrated(solution: Solution) -> Iterator[Block]:
     yield Paragraph([*solution.opening().sentences, solution.stopped])
     yield Paragraph(asides, is_aside=True)
     for m in range(1, n_worked + 1):
-        yield solution.round(m, [pictures.round(m)] if pictures else [])
-    yield solution.combined(run.is_small, [pictures.combined()] if pictures else [])
+        yield solution.round(m, drawn[m - 1 : m])
+    yield solution.combined(run.is_small, drawn[n_worked:])
     if pictures and n > 1:
-        snapshots = Figures(list(pictures.snapshots()))
+        snapshots = Figures(list(_snapshots(run, pictures)))
         yield Section("The regions, as the rounds go by", [snapshots])
     yield from solution.test_rows()
     yield Section("The run as a whole", [Figures([*charts(run)]), _rounds(solution)])
     yield Section("The formulas and their code", list(_sources(run)))
+
+
+def _snapshots(run: Run, pictures: Pictures) -> Iterator[Figure]:
+    for m, panel in pictures.so_far.items():
+        title = f"After round {m:,}"
+        caption = f"{title}\ntraining error {run.training_errors[m - 1]:.3f}"
+        if run.test_errors:
+            caption += f", test {run.test_errors[m - 1]:.3f}"
+        yield pictures.framed(panel, title, caption)
 
 
 def _rounds(solution: Solution) -> Table:

@@ -6,17 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from adaboost_ref.learners.protocol import TrainingSet
 from adaboost_ref.reports.regions import Box, Grid, runs
-from adaboost_ref.reports.svg import (
-    Axis,
-    axes,
-    box,
-    circle,
-    line,
-    minus,
-    path,
-    tag,
-    text,
-)
+from adaboost_ref.reports.run import MOST_ROWS_LISTED
+from adaboost_ref.reports.svg import Axis, axes, box, circle, line, path, tag, text
+from adaboost_ref.reports.typesetting import MINUS
 
 WIDTH, MIDDLE = 330, 178.0
 # How a key calls the points of each class, if there are more than two: see figures.css.
@@ -24,10 +16,14 @@ CLASS_MARKS = (
     *("blue circles", "orange squares", "green triangles", "purple diamonds"),
     *("red circles", "teal squares", "olive triangles", "grey diamonds"),
 )
-_POLYGONS = {1: (4, 45), 2: (3, -90), 3: (4, 0)}  # corners, and the first one's angle
+_POLYGONS = {  # each of about the area of a circle of radius 1
+    1: [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+    2: [(0, -1.5), (1.35, 0.75), (-1.35, 0.75)],
+    3: [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
+}
 _LEFT, _RIGHT, _TOP, _TALLEST = 52.0, 304.0, 20.0, 220.0
-_MOST_ROWS_NUMBERED, _MOST_ROWS_SIGNED = 16, 60
-_HATCH_GAP = 10
+_MOST_ROWS_NUMBERED = 16
+_SIDES: dict[float, str] = {-1: f"{MINUS}1", +1: "+1"}
 
 
 class Plane:
@@ -39,15 +35,15 @@ class Plane:
         self._styles = {-1: "minus", +1: "plus"}
         if len(data.classes) > 2:
             self._styles = {k: f"class-{k}" for k in data.classes}
-        self.is_crowd = n > _MOST_ROWS_SIGNED
-        self.has_signs = len(data.classes) == 2 and not self.is_crowd
+        self._is_crowd = n > MOST_ROWS_LISTED
+        self._has_signs = len(data.classes) == 2 and not self._is_crowd
 
-        is_flat, padding = len(axis_names) == 1, 10.0 if self.is_crowd else 24.0
+        is_flat, padding = len(axis_names) == 1, 10.0 if self._is_crowd else 24.0
         stack = 50.0 + 26 * max(Counter(self._rows).values())
         self._bottom = _TOP + (min(_TALLEST, stack) if is_flat else _TALLEST)
         self._frame = _LEFT, _TOP, _RIGHT, self._bottom
         self.height = int(self._bottom) + 40
-        radius = 9.4 / n**0.25 if self.is_crowd else min(8.0, 26 / math.sqrt(n))
+        radius = 9.4 / n**0.25 if self._is_crowd else min(8.0, 26 / math.sqrt(n))
         self._radius = 0.8 * radius if is_flat else radius
 
         def axis(j: int, start: float, end: float) -> Axis:
@@ -58,7 +54,7 @@ class Plane:
         self._x = axis(0, _LEFT + padding, _RIGHT - padding)
         self._y = None if is_flat else axis(1, self._bottom - padding, _TOP + padding)
         self._centres = list(self._places())
-        self._plain_points = list(self._points((), ()))  # which most panels share
+        self._plain = list(self._points((), ()))  # which most panels share
 
     def grid(self, hypotheses: Sequence[object]) -> Grid:
         return Grid.of(self._frame, self._x, self._y, hypotheses)
@@ -66,43 +62,34 @@ class Plane:
     def panel(
         self,
         grid: Grid,
-        votes: Sequence[int],
+        votes: Sequence[float],
         weights: Sequence[float] = (),
         wrong: Sequence[bool] = (),
     ) -> str:
         """The votes are on the grid's points. The weights and `wrong` are the rows'."""
-        wrong = () if self.is_crowd else wrong  # whose rings would hide the points
-        points = (
-            [*self._points(weights, wrong)] if weights or wrong else self._plain_points
-        )
+        wrong = () if self._is_crowd else wrong  # whose rings would hide the points
+        points = [*self._points(weights, wrong)] if weights or wrong else self._plain
         borders = list(grid.borders(votes))
         border = path("M{} {}L{} {}", borders, "border")
         marks = (markup for markup, _ in points)
         parts = [
-            *self._tints(list(grid.boxes(votes))),
-            *(_side_names(grid, votes) if self.has_signs else ()),
+            *(
+                path("M{0} {1}H{2}V{3}H{0}Z", grid.boxes(votes, k), f"tint {style}")
+                for k, style in self._styles.items()
+            ),
+            *(_side_names(grid, votes) if self._has_signs else ()),
             box(*self._frame, "frame"),
             axes(self._x, self._y, _LEFT, self._bottom),
-            *([*marks, border] if self.is_crowd else [border, *marks]),
+            *([*marks, border] if self._is_crowd else [border, *marks]),
             *self._row_numbers([extent for _, extent in points], borders),
         ]
-        return tag("g", *parts, class_="crowd" * self.is_crowd)
-
-    def _tints(self, boxes: Sequence[tuple[int, Box]]) -> Iterator[str]:
-        def area(vote: int) -> list[tuple[float, ...]]:
-            return [(x1, y1, x2, y2, x1) for v, (x1, y1, x2, y2) in boxes if v == vote]
-
-        if self.has_signs:  # hatching tells the sides apart for one who sees no colour
-            yield path("M{} {}L{} {}", _hatching(self._bottom), "hatch")
-            yield path("M{} {}H{}V{}H{}Z", area(+1), "paper")
-        for vote, style in self._styles.items():
-            yield path("M{} {}H{}V{}H{}Z", area(vote), f"tint {style}")
+        return tag("g", *parts, class_="crowd" * self._is_crowd)
 
     def _points(
         self, weights: Sequence[float], wrong: Sequence[bool]
     ) -> Iterator[tuple[str, Box]]:
         """A point's area is in proportion to its weight, between two limits."""
-        least = 0.8 if self.is_crowd else 3.0
+        least = 0.8 if self._is_crowd else 3.0
         for i, (x, y) in enumerate(self._centres):
             share = len(weights) * weights[i] if weights else 1
             r = min(max(self._radius * math.sqrt(share), least), 16.0)
@@ -115,16 +102,11 @@ class Plane:
     def _mark(self, x: float, y: float, r: float, label: int) -> str:
         style = self._styles[label]
         if len(self._styles) > 2 and label % 4 in _POLYGONS:
-            corners, first = _POLYGONS[label % 4]
-            turns = [math.radians(first + 360 * j / corners) for j in range(corners)]
-            reach = r * math.sqrt(math.tau / (corners * math.sin(math.tau / corners)))
-            points = (
-                f"{x + reach * math.cos(t):.1f},{y + reach * math.sin(t):.1f}"
-                for t in turns
-            )
+            corners = _POLYGONS[label % 4]
+            points = (f"{x + r * dx:.1f},{y + r * dy:.1f}" for dx, dy in corners)
             return tag("polygon", points=" ".join(points), class_=style)
         markup, arm = circle(x, y, r, style), 0.58 * r
-        if self.has_signs:
+        if self._has_signs:
             markup += line(x - arm, y, x + arm, y, f"{style}-mark")
             markup += line(x, y - arm, x, y + arm, "plus-mark") if label > 0 else ""
         return markup
@@ -164,25 +146,17 @@ class Plane:
                     break
 
 
-def _hatching(bottom: float) -> Iterator[Box]:
-    """Diagonals across the frame. On each, x + y is the same all along."""
-    for both in range(int(_LEFT + _TOP), int(_RIGHT + bottom), _HATCH_GAP):
-        x1, x2 = max(_LEFT, both - bottom), min(_RIGHT, both - _TOP)
-        yield x1, both - x1, x2, both - x2
-
-
-def _side_names(grid: Grid, votes: Sequence[int]) -> Iterator[str]:
+def _side_names(grid: Grid, votes: Sequence[float]) -> Iterator[str]:
     """In the margin, where no point can cover them."""
     rows = grid.rows(votes)
     across = list(runs(rows[-1], grid.xs))
     up = list(runs([row[-1] for row in rows], grid.ys))
     for vote, x1, x2 in across if len(across) > 1 or len(up) == 1 else ():
         if x2 - x1 > 18:
-            yield text((x1 + x2) / 2, _TOP - 6, minus(f"{vote:+d}"), class_="side")
+            yield text((x1 + x2) / 2, _TOP - 6, _SIDES[vote], class_="side")
     for vote, y2, y1 in up if len(up) > 1 else ():
         if y2 - y1 > 14:
-            name = minus(f"{vote:+d}")
-            yield text(_RIGHT + 5, (y1 + y2) / 2 + 4, name, "start", class_="side")
+            yield text(_RIGHT + 13, (y1 + y2) / 2 + 4, _SIDES[vote], class_="side")
 
 
 def _overlap(a: Box, b: Box) -> bool:

@@ -1,13 +1,14 @@
 """Chooses a run's pictures: of its rounds, of its regions, and of its errors."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from adaboost_ref.engine.voter import Voter
 from adaboost_ref.learners.trees import outputs_of
 from adaboost_ref.learners.vocabulary import Measure
 from adaboost_ref.reports.curves import Curve, error_curves, margin_histogram
-from adaboost_ref.reports.document import Figure, Figures
+from adaboost_ref.reports.document import Figure
 from adaboost_ref.reports.panels import CLASS_MARKS, MIDDLE, WIDTH, Plane
 from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.solution import Solution
@@ -17,97 +18,84 @@ from adaboost_ref.reports.working import MOST_ROUNDS_DRAWN
 
 FEW_ROUNDS = 3  # of a large table
 _NO_PICTURES = "There are no pictures of the rounds, as {}."
-_MOST_ROWS_DRAWN, _MOST_SNAPSHOTS = 2_500, 6
+_MOST_ROWS_DRAWN, _SNAPSHOTS = 2_500, 6
 
 
 class Undrawable(ValueError):
     """Says why a run has no pictures of its rounds."""
 
 
-class Pictures:
-    """The panels of the first rounds, and of the combined classifier as it grows."""
+class Pictures(NamedTuple):
+    """Panels, all of one height, which `framed` or `sheet` makes into figures."""
 
-    def __init__(self, solution: Solution) -> None:
-        run = solution.run
-        rounds = solution.rounds[: MOST_ROUNDS_DRAWN if run.is_small else FEW_ROUNDS]
-        if obstacle := next(_obstacles(run), None):
-            raise Undrawable(_NO_PICTURES.format(obstacle))
-        self._run = run
-        self._plane = plane = Plane(run.classified, run.names.columns, run.row_names)
-        every_h = [round_.classifier for round_ in run.model.rounds_]
-        alone = [(h, plane.grid([h])) for h in every_h[: len(rounds)]]
-        together = {m: plane.grid(every_h[:m]) for m in _spread(len(every_h))}
-        try:
-            outputs = [outputs_of(h, grid.points) for h, grid in alone]
-            self._so_far = {
-                m: (grid, list(map(int, run.answers(grid.points, m).predictions)))
-                for m, grid in together.items()
-            }
-        except Exception as error:  # a classifier of the user's own may raise anything
-            reason = f"a classifier fails on the points between the rows: {error!r}"
-            raise Undrawable(_NO_PICTURES.format(reason)) from error
-        self.of_round = [
-            plane.panel(grid, run.favourites(each), worked.weights, worked.wrong)
-            for (_, grid), each, worked in zip(alone, outputs, rounds, strict=True)
-        ]
+    height: int
+    key: str
+    of_round: Sequence[str]  # the first rounds' own classifiers
+    so_far: Mapping[int, str]  # the combined classifier after some of the rounds
+    combined: str  # at the end, with its wrong rows marked
 
-    def _last(self) -> str:
-        grid, votes = self._so_far[max(self._so_far)]
-        return self._plane.panel(grid, votes, wrong=self._run.wrong)
+    def framed(self, panel: str, description: str, caption: str = "") -> Figure:
+        return Figure(picture(WIDTH, self.height, description, panel), caption)
 
-    def _figure(self, panel: str, description: str, caption: str = "") -> Figure:
-        return Figure(picture(WIDTH, self._plane.height, description, panel), caption)
 
-    def key(self) -> str:
-        run = self._run
-        if run.k > 2:
-            marks = (f"{CLASS_MARKS[k]} are {run.names.label(k)}" for k in range(run.k))
-            sides = f"{', '.join(marks)}. A region has the colour of its vote"
-        elif self._plane.has_signs:
-            sides = f"the hatched side favours {MINUS}1"
-        else:
-            sides = f"filled points and blue regions are +1, and the rest {MINUS}1"
-        ring = "" if self._plane.is_crowd else ", and a ring marks a wrong one"
-        return (
-            f"In the pictures, {sides}. In a round, a point's area shows its weight"
-            f"{ring}. Rows with equal values are drawn a little apart."
-        )
+def pictures_of(solution: Solution) -> Pictures:
+    run, n = solution.run, len(solution.rounds)
+    if obstacle := next(_obstacles(run), None):
+        raise Undrawable(_NO_PICTURES.format(obstacle))
+    plane = Plane(run.classified, run.names.columns, run.row_names)
+    every_h = [round_.classifier for round_ in run.model.rounds_]
+    first = every_h[: MOST_ROUNDS_DRAWN if run.is_small else FEW_ROUNDS]
+    alone = [plane.grid([h]) for h in first]
+    # Further and further apart, as the picture changes ever less: 1, 2, 5, 10, 23, 50.
+    spread = [round(n ** (j / (_SNAPSHOTS - 1))) for j in range(_SNAPSHOTS)]
+    together = {m: plane.grid(every_h[:m]) for m in spread}
+    try:
+        outputs = [outputs_of(h, g.points) for h, g in zip(first, alone, strict=True)]
+        votes = {m: run.answers(g.points, m).predictions for m, g in together.items()}
+    except Exception as error:  # a classifier of the user's own may raise anything
+        reason = f"a classifier fails on the points between the rows: {error!r}"
+        raise Undrawable(_NO_PICTURES.format(reason)) from error
+    of_round = [
+        plane.panel(grid, run.favourites(each), worked.weights, worked.wrong)
+        for grid, each, worked in zip(alone, outputs, solution.rounds, strict=False)
+    ]
+    so_far = {m: plane.panel(grid, votes[m]) for m, grid in together.items()}
+    combined = plane.panel(together[n], votes[n], wrong=run.wrong)
+    return Pictures(plane.height, _key(run), of_round, so_far, combined)
 
-    def round(self, m: int) -> Figures:
-        return Figures([self._figure(self.of_round[m - 1], f"Round {m}'s classifier")])
 
-    def combined(self) -> Figures:
-        return Figures([self._figure(self._last(), "The combined classifier")])
+def _key(run: Run) -> str:
+    marks = f"filled blue points are +1, and hollow orange ones {MINUS}1"
+    if run.k > 2:
+        each = (f"{CLASS_MARKS[k]} are {run.names.label(k)}" for k in range(run.k))
+        marks = ", ".join(each)
+    ring = ", and a ring that it is wrong" if run.is_small else ""
+    return (
+        f"In the pictures, {marks}. A region has the colour of its vote. In a round, a "
+        f"point's area shows its weight{ring}. "
+        "Rows with equal values are drawn a little apart."
+    )
 
-    def snapshots(self) -> Iterator[Figure]:
-        run = self._run
-        for m, (grid, votes) in self._so_far.items():
-            title = f"After round {m:,}"
-            caption = f"{title}\ntraining error {run.training_errors[m - 1]:.3f}"
-            if run.test_errors:
-                caption += f", test {run.test_errors[m - 1]:.3f}"
-            yield self._figure(self._plane.panel(grid, votes), title, caption)
 
-    def sheet(self) -> str:
-        """The rounds and the combined classifier, two abreast, as an SVG file."""
-        rounds = zip(self._run.model.rounds_, self.of_round, strict=False)
-        titled = [
-            (f"Round {m}: e = {r.error:.3f}, {ALPHA} = {r.alpha:.3f}", panel)
-            for m, (r, panel) in enumerate(rounds, start=1)
-        ]
-        titled.append(("The combined classifier", self._last()))
-        step = self._plane.height + 32
-        width, height = 2 * WIDTH, step * math.ceil(len(titled) / 2) + 8
-        parts = [tag("style", stylesheet("figures")), box(0, 0, width, height, "paper")]
-        for j, (title, panel) in enumerate(titled):
-            heading = text(MIDDLE, -4, title, class_="title")
-            place = f"translate({j % 2 * WIDTH} {j // 2 * step + 30})"
-            parts.append(tag("g", heading, panel, transform=place))
-        size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-        xmlns = "http://www.w3.org/2000/svg"
-        return (
-            tag("svg", "\n".join(parts), xmlns=xmlns, class_="adaboost", **size) + "\n"
-        )
+def sheet(solution: Solution) -> str:
+    """The rounds and the combined classifier, two abreast, as an SVG file."""
+    pictures = pictures_of(solution)
+    rounds = zip(solution.run.model.rounds_, pictures.of_round, strict=False)
+    titled = [
+        (f"Round {m}: e = {r.error:.3f}, {ALPHA} = {r.alpha:.3f}", panel)
+        for m, (r, panel) in enumerate(rounds, start=1)
+    ]
+    titled.append(("The combined classifier", pictures.combined))
+    step = pictures.height + 32
+    width, height = 2 * WIDTH, step * math.ceil(len(titled) / 2) + 8
+    parts = [tag("style", stylesheet("figures")), box(0, 0, width, height, "paper")]
+    for j, (title, panel) in enumerate(titled):
+        heading = text(MIDDLE, -4, title, class_="title")
+        place = f"translate({j % 2 * WIDTH} {j // 2 * step + 30})"
+        parts.append(tag("g", heading, panel, transform=place))
+    size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+    xmlns = "http://www.w3.org/2000/svg"
+    return tag("svg", "\n".join(parts), xmlns=xmlns, class_="adaboost", **size) + "\n"
 
 
 def _obstacles(run: Run) -> Iterator[str]:
@@ -123,16 +111,6 @@ def _obstacles(run: Run) -> Iterator[str]:
         yield f"there are more than {len(CLASS_MARKS)} classes"
     if len(run.row_names) > _MOST_ROWS_DRAWN:
         yield f"there are more than {_MOST_ROWS_DRAWN:,} rows"
-
-
-def _spread(n: int) -> list[int]:
-    """A few of the rounds 1 to n, further and further apart: 1, 2, 5, 10, 20, 50."""
-    if n <= _MOST_SNAPSHOTS:
-        return list(range(1, n + 1))
-    marks = [k * 10**power for power in range(len(str(n))) for k in (1, 2, 3, 5)]
-    marks = [*(m for m in marks if m < n), n]
-    step = (len(marks) - 1) / (_MOST_SNAPSHOTS - 1)
-    return sorted({marks[round(j * step)] for j in range(_MOST_SNAPSHOTS)})
 
 
 def charts(run: Run) -> Iterator[Figure]:

@@ -32,16 +32,18 @@ class Grid(NamedTuple):
         ys, up = _cells(y, bottom, top, _thresholds(hypotheses, 1))
         return Grid(xs, ys, Matrix.of([(a, b) for b in up for a in across]))
 
-    def rows(self, votes: Sequence[int]) -> list[Sequence[int]]:
+    def rows(self, votes: Sequence[float]) -> list[Sequence[float]]:
         width = len(self.xs) - 1
         return [votes[j : j + width] for j in range(0, len(votes), width)]
 
-    def boxes(self, votes: Sequence[int]) -> Iterator[tuple[int, Box]]:
-        for row, bottom, top in runs(self.rows(votes), self.ys):
-            for vote, left, right in runs(row, self.xs):
-                yield vote, (left, top, right, bottom)
+    def boxes(self, votes: Sequence[float], vote: int) -> Iterator[Box]:
+        """Those that make up the region of this vote."""
+        for row, y2, y1 in runs(self.rows(votes), self.ys):
+            yield from (
+                (x1, y1, x2, y2) for v, x1, x2 in runs(row, self.xs) if v == vote
+            )
 
-    def borders(self, votes: Sequence[int]) -> Iterator[Box]:
+    def borders(self, votes: Sequence[float]) -> Iterator[Box]:
         bands = list(runs(self.rows(votes), self.ys))
         for row, bottom, top in bands:
             yield from ((x, top, x, bottom) for _, x, _ in list(runs(row, self.xs))[1:])
