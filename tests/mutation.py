@@ -35,9 +35,16 @@ PLAIN = [*sorted(PACKAGE.glob("formulas/*.py")), PACKAGE / "boosting.py"]
 PLAIN += [PACKAGE / "stumps.py"]
 FAST = [PACKAGE / "engine/loop.py", *sorted(PACKAGE.glob("learners/search/*.py"))]
 
+# A survivor must pass every one of these, so slow tests are left out. So are the proofs
+# of the search's bounds: their lemmas do not fit a looser bound, though it is sound.
 TESTS = ["tests/proofs", "tests/test_ten_points.py"]
-TESTS += [f"tests/core/test_{name}.py" for name in ()]
-LEFT_OUT = "changed or test_prover"
+TESTS += [
+    f"tests/core/test_{name}.py" for name in ("splits", "search", "trees", "loop")
+]
+LEFT_OUT = [
+    *("proofs/test_search", "proofs/test_prover", r"\[changed", "runs_keep_within"),
+    *("break_ties", "every_tied_stump", "whole_runs", "many_classes", "runs_refuse"),
+]
 OPTIONS = ["--assert=plain", "-p", "no:cacheprovider", "--capture=no", "-qq"]
 
 # These only crash on floats, lists or types, which would flatter the count.
@@ -127,7 +134,7 @@ class Suite:
 
     def collect(self, work):
         self.work = work
-        pytest.main([*OPTIONS, "-k", f"not ({LEFT_OUT})", *TESTS], [self])
+        pytest.main([*OPTIONS, *TESTS], [self])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self):
@@ -136,7 +143,11 @@ class Suite:
         settings.load_profile("unshrunk")
 
     def pytest_runtestloop(self, session):
-        self.items = {item.nodeid: item for item in session.items}
+        self.items = {
+            item.nodeid: item
+            for item in session.items
+            if not re.search("|".join(LEFT_OUT), item.nodeid)
+        }
         if not session.testsfailed:
             self.work()
         return True

@@ -1,0 +1,188 @@
+"""The search and its parts, against working out every split from the definitions.
+
+These are quick, because tests/mutation.py runs them on every mutant of the search.
+"""
+
+import math
+import random
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate, pairwise, permutations
+from operator import sub
+
+import pytest
+
+from adaboost_ref import Exact, LeastError, Stump, TrainingSet
+from adaboost_ref.learners.growing import ClassGrower
+from adaboost_ref.learners.matrix import Indicator, Matrix
+from adaboost_ref.learners.search.criteria import Rows, criterion_for
+from adaboost_ref.learners.search.sums import add_up, addends
+
+IMPURITIES = {
+    "error": lambda side: sum(side) - max(side),
+    "gini": lambda side: sum(w * (1 - w / sum(side)) for w in side if w) / 2,
+    "entropy": lambda side: sum(w * math.log(sum(side) / w) for w in side if w),
+}
+
+
+def cost(name, left, totals):
+    return IMPURITIES[name](left) + IMPURITIES[name](list(map(sub, totals, left)))
+
+
+def stump_errors(left, totals):
+    labels = permutations(range(len(totals)), 2)
+    return {(a, b): sum(totals) - left[a] - totals[b] + left[b] for a, b in labels}
+
+
+def with_row(side, row):
+    c, w = row
+    return [x + w * (i == c) for i, x in enumerate(side)]
+
+
+@cache
+def blocks(name, k):
+    """Some rows; each class's weight left of each split and in all; and the costs."""
+    draw, found = random.Random(k), []
+    for _ in range(120):
+        unit, n = draw.choice([2**-12, 2**-6, 1.0]), draw.choice([1, 1, 2, 5])
+        before, after = (
+            [unit * draw.choice([0, 0, 1, 3, 20]) for _ in range(k)] for _ in range(2)
+        )
+        classes = draw.choices(range(k), k=n)
+        weights = [unit * draw.choice([1, 2, 30]) for _ in classes]
+        rows = zip(classes, weights, strict=True)
+        lefts = list(accumulate(rows, with_row, initial=before))
+        totals = [x + y for x, y in zip(lefts[-1], after, strict=True)]
+        costs = [cost(name, left, totals) for left in lefts]
+        errors = [min(stump_errors(left, totals).values()) for left in lefts]
+        rows = Rows(range(n), classes, weights)
+        found.append((rows, lefts, totals, costs, errors if name == "error" else costs))
+    return found
+
+
+@pytest.mark.parametrize("k", [2, 3, 5])
+@pytest.mark.parametrize("name", IMPURITIES)
+def test_each_split_in_a_block_has_its_cost_and_no_bound_is_above_it(name, k):
+    criterion = criterion_for(name, k)
+    for rows, lefts, totals, costs, two_label_costs in blocks(name, k):
+        margin, after = 1e-12 * sum(totals), list(map(sub, totals, lefts[-1]))
+        found = criterion.costs(lefts[0], rows, after)
+        for got, *allowed in zip(found, costs, two_label_costs, strict=True):
+            assert min(allowed) - margin <= got <= max(allowed) + margin
+        least, most = ([[w] for w in side] for side in (lefts[0], lefts[-1]))
+        limit = min(two_label_costs[1:]) + margin
+        assert criterion.lower_bounds(least, most, totals, margin)[0] <= limit
+        assert criterion.closer_bound(lefts[0], totals, rows, margin) <= limit
+        edge = criterion.edge_bounds(most, totals, margin)[0]
+        assert edge <= two_label_costs[-1] + margin
+
+
+def column(draw, kind, n):
+    if kind == "fine":
+        return [[float(draw.randrange(3 * n)) for _ in range(n)]]
+    if kind == "mostly one value":
+        return [[draw.choice([0.0, float(draw.randrange(-9, 30))]) for _ in range(n)]]
+    if kind == "categories":
+        codes = draw.choices(range(4), [6, 2, 1, 1], k=n)
+        return [Indicator(codes, code) for code in range(draw.choice([1, 3, 5]))]
+    return [[float(draw.randrange(kind)) for _ in range(n)]]
+
+
+@cache
+def tables(n, k):
+    """Columns of every kind, with labels that depend on one of them, and weights."""
+    draw, found = random.Random(n + k), []
+    kinds = ["fine", "mostly one value", "categories", 1, 2, 2, 3, 12]
+    for _ in range(4000 // (n + 60)):
+        chosen = draw.sample(kinds, draw.choice([1, 2, 4]))
+        features = [each for kind in chosen for each in column(draw, kind, n)]
+        values = list(draw.choice(features))
+        cut = draw.choice(values)
+        y = [draw.choice([int(x > cut), draw.randrange(k)]) for x in values]
+        choices = draw.choice([[1], [1, 2, 9], [0, 1], [0] * 6 + [1, 5]])
+        weights = [1, 1, *draw.choices(choices, k=n - 2)]
+        found.append((Matrix(features), [0, 1, *y[2:]], weights))
+    return found
+
+
+def every_split(matrix, y, weights, k, of_weightless_rows):
+    """Its feature and threshold, and each class's weight on its left and in all"""
+    for j, values in enumerate(matrix.features):
+        by_value = {}
+        for x, c, w in zip(values, y, weights, strict=True):
+            if w or of_weightless_rows:
+                by_value.setdefault(x, [0] * k)[c] += w
+        totals, left = list(map(sum, zip(*by_value.values(), strict=True))), [0] * k
+        for low, high in pairwise(sorted(by_value)):
+            left = [a + b for a, b in zip(left, by_value[low], strict=True)]
+            yield j, (low + high) / 2, left, totals
+
+
+@cache
+def best_stumps(n, k):
+    found = []
+    for matrix, y, weights in tables(n, k):
+        errors = {
+            Stump(j, threshold, *labels): error
+            for j, threshold, *sides in every_split(matrix, y, weights, k, True)
+            for labels, error in stump_errors(*sides).items()
+        }
+        for c in range(k):
+            rows = zip(weights, y, strict=True)
+            errors[Stump.constant(c)] = sum(w for w, label in rows if label != c)
+        least = min(errors.values())
+        found.append([h for h, error in errors.items() if error == least])
+    return found
+
+
+@cache
+def best_splits(n, k, name):
+    found = []
+    for table in tables(n, k):
+        splits = [
+            (round(cost(name, left, totals), 7), j, threshold, left)
+            for j, threshold, left, totals in every_split(*table, k, False)
+        ]
+        found.append(min(splits, default=None))
+    return found
+
+
+SIZES = [(5, 2), (70, 2), (70, 3), (330, 2), (330, 3)]
+
+
+@pytest.mark.parametrize(("n", "k"), SIZES)
+def test_the_stumps_of_least_error_on_columns_of_every_kind(n, k):
+    for (X, y, weights), tied in zip(tables(n, k), best_stumps(n, k), strict=True):
+        search = LeastError().start(TrainingSet(X, y, range(k)))
+        assert list(search.best([w / 1024 for w in weights])[0]) == tied
+
+
+def test_exact_weights_that_no_float_tells_apart_do_not_tie():
+    X, y = [[x] for x in range(60)], [1] * 20 + [-1] * 20 + [1] * 20
+    weights = [Exact(1)] * 59 + [Exact(1 + Fraction(1, 10**400))]
+    found, _ = LeastError().start(TrainingSet(X, y)).best(weights)
+    assert list(found) == [Stump(0, 39.5, -1, 1), Stump.constant(1)]
+
+
+@pytest.mark.parametrize("name", ["gini", "entropy"])
+@pytest.mark.parametrize(("n", "k"), SIZES)
+def test_the_purest_split_on_columns_of_every_kind(n, k, name):
+    for (X, y, weights), best in zip(
+        tables(n, k), best_splits(n, k, name), strict=True
+    ):
+        whole = sum(weights)
+        root = ClassGrower(X, y, k, name).grow([w / whole for w in weights], 1)
+        if best is None:
+            assert isinstance(root, tuple)
+        else:
+            left = [round(w * whole, 7) for w in root.left]
+            assert (root.feature, root.threshold, left) == best[1:]
+
+
+@pytest.mark.parametrize("n", [0, 1, 2, 128, 129, 300, 20_000])
+def test_sums_take_each_term_once_and_do_not_drift(n):
+    rows = range(1, 2 * n, 2)
+    assert add_up(list(rows)) == sum(addends(rows)(range(2 * n + 1))) == n * n
+    tenths = [0.1] * (2 * n + 1)
+    for found in add_up(tenths[:n]), sum(addends(rows)(tenths)):
+        assert found == pytest.approx(n / 10, rel=1e-14, abs=0)
