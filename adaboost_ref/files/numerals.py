@@ -13,6 +13,7 @@ from adaboost_ref.inputs.cells import (
     NOT_A_NUMBER,
     NUMBER,
     TOO_CLOSE,
+    is_blank,
     is_number,
     merging,
     plain_minus,
@@ -95,7 +96,7 @@ def plain_numbers(
     """The column, if Python's float() reads it rightly. This is the quick way."""
     if numbers := _floats(table.columns[j], notation.mark):
         return numbers
-    present = list(table.counts(j))
+    present = [cell for cell in set(table.columns[j]) if not is_blank(cell)]
     if numbers := _floats(present, notation.mark):
         return list(map(dict(zip(present, numbers, strict=True)).get, table.columns[j]))
     return None
@@ -113,7 +114,8 @@ def _floats(cells: Sequence[str], mark: str | None) -> list[float] | None:
     except ValueError:
         return None
     may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in joined or "E-" in joined
-    if may_merge and len(set(numbers)) < len(set(cells)):
+    different = len(set(numbers)) if may_merge else len(cells)
+    if different < len(cells) and different < len(set(cells)):
         return None
     return numbers if math.isfinite(sum(numbers)) else None
 

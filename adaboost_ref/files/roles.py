@@ -1,7 +1,7 @@
 """Whether a column is a feature at all, or only tells the rows apart."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum
 
 from adaboost_ref.files.table import Doubt, Table, plain
@@ -45,9 +45,9 @@ def is_id(table: Table, j: int) -> bool:
     return bool(is_some_id or _ID.fullmatch(table.name(j)))
 
 
-def holds_names(table: Table, j: int) -> bool:
+def holds_names(table: Table, j: int, values: Collection[str]) -> bool:
     """Of a column of words. It raises a `Doubt` if that is unclear."""
-    name, n_rows, values = table.name(j), len(table.columns[j]), table.counts(j)
+    name, n_rows = table.name(j), len(table.columns[j])
     numbered = [text for text in values if _NUMBER_INSIDE.search(text)]
     are_many = len(values) > min(_MOST_RANGES, n_rows / 2)
     if 2 * len(numbered) > len(values) and are_many and j not in table.categories:

@@ -1,7 +1,7 @@
 """Decides what parts the cells of a table: once, from the lines near its top."""
 
 from collections.abc import Sequence
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from adaboost_ref.files.layout import Expected
@@ -50,7 +50,7 @@ def separator_of(texts: Sequence[str], expected: Expected) -> str:
 
 def _sample(texts: Sequence[str]) -> list[str]:
     """Without quotes: what is in them is one cell under any separator."""
-    rows = (text for text in texts if text.strip() and not COMMENT.match(text))
+    rows = dropwhile(COMMENT.match, filter(str.strip, texts))
     top = list(islice(rows, _SAMPLE_LINES))
     sizes = takewhile(_SAMPLE_CHARACTERS.__gt__, accumulate(map(len, top)))
     text = "\n".join(top[: len(list(sizes)) + 3])
@@ -59,7 +59,7 @@ def _sample(texts: Sequence[str]) -> list[str]:
 
 
 def _fitness(lines: Sequence[Line], separator: str) -> _Fitness:
-    lines = [line for line in lines if line.filled]
+    lines = [line for line in lines if line.filled and not line.is_comment]
     rows = lines[len(lines) // 2 :]  # which are below any titles
     cells = [cell for line in rows[-3:] for cell in line.cells]
     words = [cell for cell in cells if cell and not is_number(cell)]

@@ -55,10 +55,11 @@ class Values:
                 problem = f"{table.title(j)} may only number the rows"
                 raise roles.column_doubt(table, j, problem)
             return numbers
-        if not is_kept and roles.holds_names(table, j):
+        counts = table.counts(j)
+        if not is_kept and roles.holds_names(table, j, counts):
             return LeftOut.NAMES
         # One letter may well be a code whose case matters.
-        meaning = self._words(j, [text for text in table.counts(j) if len(text) > 1])
+        meaning = self._words(j, counts, [text for text in counts if len(text) > 1])
         return list(map(meaning.get, table.columns[j]))
 
     def _numbers(self, j: int) -> Sequence[float | None] | None:
@@ -68,9 +69,10 @@ class Values:
             return None
         if quickly := plain_numbers(table, j, self.notation):
             return quickly
-        if j in table.numbers or all(map(is_number, table.counts(j))):
+        counts = table.counts(j)
+        if j in table.numbers or all(map(is_number, counts)):
             return numbers_in(table, j, self.notation)
-        if j not in self.kept and (odd := odd_cell(table.counts(j))):
+        if j not in self.kept and (odd := odd_cell(counts)):
             problem = f"{table.place(j, odd.cell)} {odd.problem}"
             raise roles.column_doubt(table, j, problem, may_be_slip=True)
         return None
@@ -88,7 +90,7 @@ class Values:
             problem = "holds more than a label: a bracket, a comment or an open quote"
             raise ValueError(f"{table.place(j, cell)} {problem}")
         numbers = self._numeric_labels(j, is_declared, variant)
-        meaning = numbers or self._words(j, counts)
+        meaning = numbers or self._words(j, counts, counts)
         labels = [meaning[cell] for cell in table.columns[j]]
         with naming(table.title(j)):
             sorted_classes(labels)
@@ -117,9 +119,11 @@ class Values:
         n_labels = len(counts if is_declared else spellings)
         return None if is_measured or n_labels > len({*meaning.values()}) else meaning
 
-    def _words(self, j: int, compared: Iterable[str]) -> Mapping[str, Category]:
+    def _words(
+        self, j: int, counts: Mapping[str, int], compared: Iterable[str]
+    ) -> Mapping[str, Category]:
         """Each cell's category. Of several spellings, the commonest stands for all."""
-        table, counts = self.table, self.table.counts(j)
+        table = self.table
         if self.ignores_case:
             by_count = sorted(counts, key=counts.__getitem__, reverse=True)
             commonest = {folded(text): text for text in reversed(by_count)}

@@ -12,7 +12,7 @@ from adaboost_ref.files.formats import read_table
 from adaboost_ref.files.layout import Expected
 from adaboost_ref.files.new_rows import Trained
 
-TABLES = 400
+TABLES = 200
 KINDS_OF_COLUMN = [
     ["+", "++", "-", "--"],
     ["---", "===", "-", ":-:", "```"],

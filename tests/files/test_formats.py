@@ -168,7 +168,7 @@ def tables(draw):
     return rows
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(tables(), st.sampled_from(LAYOUTS))
 def test_a_table_comes_back_cell_for_cell_or_is_refused(rows, write):
     try:

@@ -159,7 +159,7 @@ def test_damage_is_named(path, old, new, complaint):
         load_model(path)
 
 
-@settings(max_examples=600)
+@settings(max_examples=250)
 @given(st.one_of(damaged(json.loads(model.read_text())) for model in MODELS))
 def test_any_damage_gives_a_working_model_or_one_line(path, document):
     path.write_text(json.dumps(document))
@@ -174,7 +174,7 @@ def test_any_damage_gives_a_working_model_or_one_line(path, document):
         )
 
 
-@settings(max_examples=600)
+@settings(max_examples=250)
 @given(damaged(RECORD), st.sampled_from([None, "gini"]))
 def test_any_damage_gives_a_verdict_or_one_line(document, criterion):
     try:

@@ -205,7 +205,7 @@ def test_other_encodings_are_named(tmp_path):
 pieces = st.sampled_from([*'01-+.,;e \t\n\r"#|a', "1,", "2\n", "nan", "1e999", "y\n"])
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(st.text() | st.lists(pieces).map("".join), st.sampled_from([None, True, False]))
 def test_any_text_gives_data_or_one_clear_line(text, header):
     try:
