@@ -1,6 +1,6 @@
 """Times the package beside scikit-learn and OpenCV. It needs the peers extra.
 
-    python -m tests.benchmark [main] [shapes] [family] [other] [scale] [grading]
+    python -m tests.benchmark [fits] [more_fits] [other] [scale] [grading]
 
 Each figure is the least of several runs, which take turns so that a busy moment
 falls on all alike. Everything runs on one thread and gets its native input.
@@ -13,27 +13,26 @@ import time
 import tracemalloc
 from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
 from sklearn.datasets import load_diabetes, load_digits, make_friedman1
-from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor, BaggingClassifier
+from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from adaboost_ref import (
     AdaBoost,
     AdaBoostR2,
-    Bagging,
     GentleAdaBoost,
-    RealAdaBoost,
     Tree,
     load_example,
+    load_model,
+    save_model,
 )
 from adaboost_ref.explain import explain
-from adaboost_ref.files.datasets import training_data
-from adaboost_ref.files.formats import read_table
 from adaboost_ref.oracle import assert_conforms, check, to_record
 from tests.grading.submissions import ADAPTER, CLASS
 from tests.oracle.subjects import Plain
@@ -58,10 +57,11 @@ def least_times(*jobs, seconds=4):
 
 def row(work, *jobs):
     """The jobs are ours, then scikit-learn's and OpenCV's, if they do this work."""
-    times = least_times(*jobs)
-    ours, theirs, opencv = [*(f"{ms(t)} ms" for t in times), "", ""][:3]
-    ratio = f"{times[1] / times[0]:.1f}" if theirs else ""
-    print(f"| {work} | {ours} | {theirs} | {ratio} | {opencv} |", flush=True)
+    ours, *peers = least_times(*jobs)
+    ratios = [theirs / ours for theirs in peers]
+    cells = [f"{ms(ours)} ms", *(f"{ratio:.2f}" for ratio in ratios), "", ""]
+    print(f"| {work} | {' | '.join(cells[:3])} |", flush=True)
+    return ratios
 
 
 def ms(seconds):
@@ -91,20 +91,28 @@ def bands(n, width, k):
     return X, np.digitize(score, np.quantile(score, np.arange(1, k) / k))
 
 
-def fitters(X, y, n_rounds):
-    rows, labels, narrow = X.tolist(), y.tolist(), np.float32(X)
-    return (
-        lambda: AdaBoost(n_rounds).fit(rows, labels),
-        lambda: AdaBoostClassifier(n_estimators=n_rounds, random_state=0).fit(X, y),
-        lambda: opencv_train(narrow, y, n_rounds),
-    )
+def fitting(X, y, ours, theirs):
+    jobs = partial(ours.fit, X.tolist(), y.tolist()), partial(theirs.fit, X, y)
+    assert len(jobs[0]().rounds_) == len(jobs[1]().estimators_) == ours.n_estimators
+    return jobs
 
 
-def fit_row(work, X, y, n_rounds):
-    ours, theirs, opencv = fitters(X, y, n_rounds)
-    assert len(ours().rounds_) == len(theirs().estimators_) == n_rounds, work
-    jobs = [ours, theirs, opencv] if len(set(y)) == 2 else [ours, theirs]
-    row(f"Fit {work}, {n_rounds} rounds", *jobs)
+def stumps(X, y, n_rounds):
+    theirs = AdaBoostClassifier(n_estimators=n_rounds, random_state=0)
+    jobs = fitting(X, y, AdaBoost(n_rounds), theirs)
+    opencv = partial(opencv_train, np.float32(X), y, n_rounds)
+    return (*jobs, opencv) if len(set(y)) == 2 else jobs
+
+
+def trees(X, y, n_rounds, depth, criterion="gini", kind=AdaBoost):
+    tree = DecisionTreeClassifier(max_depth=depth, criterion=criterion)
+    theirs = AdaBoostClassifier(tree, n_estimators=n_rounds, random_state=0)
+    return fitting(X, y, kind(n_rounds, learner=Tree(depth, criterion)), theirs)
+
+
+def regression(X, y, n_rounds):
+    theirs = AdaBoostRegressor(n_estimators=n_rounds, random_state=0)
+    return fitting(X, y, AdaBoostR2(n_rounds), theirs)
 
 
 def python(*words):
@@ -112,23 +120,50 @@ def python(*words):
     return partial(subprocess.run, command, cwd=ROOT, check=True, capture_output=True)
 
 
-def main():
-    ten, cancer, large = (
-        example("ten-points"),
-        example("breast-cancer"),
-        slope(20_000, 20),
-    )
-    fit_row("the ten points", *ten, 3)
-    fit_row("breast cancer", *cancer, 100)
-    fit_row("2,000 x 10 nested spheres", *spheres(2000, 10), 400)
-    fit_row("20,000 x 20 continuous", *large, 50)
-    fit_row("the same as whole numbers", large[0].round(), large[1], 50)
-    fit_row("40,000 x 2", *slope(40_000, 2), 30)
-    fit_row("150 x 1,500", *slope(150, 1500), 30)
-    fit_row("5,000 x 30 with 5 classes", *bands(5000, 30, 5), 50)
-    fit_row("1,200 x 12 with 40 classes", *bands(1200, 12, 40), 20)
+def fits():
+    (X, y), digits = slope(15_000, 16), load_digits(return_X_y=True)
+    friedman = make_friedman1(2000, noise=1, random_state=0)
+    ratios = [
+        row(
+            "Breast cancer, 569 x 30, 100 rounds",
+            *stumps(*example("breast-cancer"), 100),
+        ),
+        row("2,500 x 10, 100 rounds", *stumps(*spheres(2500, 10), 100)),
+        row("15,000 x 16, 50 rounds", *stumps(X, y, 50)),
+        row("The same as whole numbers", *stumps(X.round(), y, 50)),
+        row("35,000 x 2, 50 rounds", *stumps(*slope(35_000, 2), 50)),
+        row("160 x 1,400, 50 rounds", *stumps(*slope(160, 1400), 50)),
+        row("Digits, 10 classes, 50 rounds", *stumps(*digits, 50)),
+        row("Digits, depth 3, 20 rounds", *trees(*digits, 20, depth=3)),
+        row("5,000 x 16, depth 3, 20 rounds", *trees(*slope(5000, 16), 20, depth=3)),
+        row(
+            "Gentle, 5,000 x 16, 50 rounds",
+            *trees(*slope(5000, 16), 50, 1, kind=GentleAdaBoost),
+        ),
+        row("R2, 2,000 x 10, 30 rounds", *regression(*friedman, 30)),
+    ]
+    scikit_learn = geometric_mean(each[0] for each in ratios)
+    opencv = geometric_mean(each[1] for each in ratios if len(each) > 1)
+    print(f"| Geometric mean | | {scikit_learn:.2f} | {opencv:.2f} |")
 
-    ours, theirs, opencv = (fit() for fit in fitters(*spheres(2000, 10), 400))
+
+def more_fits():
+    (X, y), cancer = slope(5000, 30), example("breast-cancer")
+    row("The ten points, 3 rounds", *stumps(*example("ten-points"), 3))
+    row("5,000 x 30 binary", *stumps(np.float64(X > 0), y, 50))
+    row("5,000 x 30 sparse", *stumps(np.where(X > 1.3, X, 0), y, 50))
+    row("5,000 x 30 with 1% positive", *stumps(*slope(5000, 30, above=2.4), 50))
+    row("5,000 x 30 with 5 classes", *stumps(*bands(5000, 30, 5), 50))
+    row("1,200 x 12 with 40 classes", *stumps(*bands(1200, 12, 40), 20))
+    row("Breast cancer, by entropy", *trees(*cancer, 50, 1, "entropy"))
+    row("3,000 x 20 with 5 classes, depth 3", *trees(*bands(3000, 20, 5), 20, depth=3))
+    row("2,000 x 10, depth 8", *trees(*slope(2000, 10), 10, depth=8))
+    row("R2, diabetes", *regression(*load_diabetes(return_X_y=True), 30))
+    row("R2, 20,000 x 10", *regression(*make_friedman1(20_000, random_state=0), 10))
+
+
+def other():
+    ours, theirs, opencv = (fit() for fit in stumps(*spheres(2000, 10), 400))
     for work, n in ("10,000 rows", 10_000), ("one row", 1):
         X, _ = spheres(n, 10, seed=1)
         row(
@@ -137,83 +172,67 @@ def main():
             partial(theirs.predict, X),
             partial(opencv.predict, np.float32(X)),
         )
-
-    ours, theirs, _ = fitters(*cancer, 100)
-    record = to_record(ours(), *cancer)
+    X, y = make_friedman1(2000, noise=1, random_state=0)
+    r2, their_r2 = (fit() for fit in regression(X, y, 30))
     row(
-        "`check` the breast cancer run, against fitting it",
-        partial(check, record),
-        theirs,
+        "R2, predict 2,000 rows",
+        partial(r2.predict, X.tolist()),
+        partial(their_r2.predict, X),
     )
-    script = (
-        "from sklearn.ensemble import AdaBoostClassifier as A\n"
-        f"X, y = {ten[0].tolist()}, {ten[1].tolist()}\n"
-        "print(A(n_estimators=3).fit(X, y).predict(X))"
-    )
+
+    X, y = example("breast-cancer")
+    rows, labels = X.tolist(), y.tolist()
+    fit, their_fit, _ = stumps(X, y, 100)
     row(
-        "The ten points, whole process",
-        python("-m", "adaboost_ref"),
-        python("-c", script),
+        "`check` breast cancer, against fitting it",
+        partial(check, to_record(fit(), X, y)),
+        their_fit,
     )
-
-
-def shapes():
-    X, y = slope(5000, 30)
-    order = np.argsort(X[:, 0])
-    fit_row("100 x 3", *slope(100, 3), 50)
-    fit_row("500 x 400", *slope(500, 400), 40)
-    fit_row("100,000 x 1", *slope(100_000, 1), 30)
-    fit_row("5,000 x 30 binary", np.float64(X > 0), y, 50)
-    fit_row("5,000 x 30 sorted", X[order], y[order], 50)
-    fit_row("5,000 x 30 with 1% positive", *slope(5000, 30, above=2.4), 50)
-    fit_row("5,000 x 30 with random labels", X, y[order[::-1]], 50)
-    fit_row("150 x 4 with 3 classes", *bands(150, 4, 3), 50)
-    fit_row("3,000 x 8 with 12 classes", *bands(3000, 8, 12), 30)
-    fit_row("the digits, 1,797 x 64 with 10 classes", *load_digits(return_X_y=True), 50)
-
-
-def family():
-    cancer, mid = example("breast-cancer"), slope(5000, 20)
-    for name, (X, y), depth, criterion, n_rounds in (
-        ("breast cancer", cancer, 1, "gini", 100),
-        ("5,000 x 20", mid, 1, "gini", 30),
-        ("3,000 x 20 with 5 classes", bands(3000, 20, 5), 1, "gini", 30),
-        ("breast cancer", cancer, 1, "entropy", 50),
-        ("breast cancer", cancer, 3, "gini", 50),
-        ("5,000 x 20", mid, 3, "gini", 20),
-        ("3,000 x 20 with 5 classes", bands(3000, 20, 5), 3, "gini", 20),
-        ("the digits", load_digits(return_X_y=True), 3, "gini", 20),
-        ("2,000 x 10", slope(2000, 10), 8, "gini", 10),
-    ):
-        tree = DecisionTreeClassifier(max_depth=depth, criterion=criterion)
-        ours = AdaBoost(n_rounds, learner=Tree(depth, criterion))
+    row("The suite on a quick subject", partial(assert_conforms, Plain().reply))
+    row("`explain` the ten points as a page", lambda: explain().html())
+    row(
+        "`explain` breast cancer as a page",
+        lambda: explain(rows, labels, model=AdaBoost(100)).html(),
+    )
+    for arithmetic, n_rounds in ("decimal", 100), ("exact", 8):
+        model = AdaBoost(n_rounds, arithmetic=arithmetic)
         row(
-            f"Trees of depth {depth} by {criterion}, {name}, {n_rounds} rounds",
-            partial(ours.fit, X.tolist(), y.tolist()),
-            partial(AdaBoostClassifier(tree, n_estimators=n_rounds).fit, X, y),
+            f"Breast cancer, {n_rounds} {arithmetic} rounds",
+            partial(model.fit, rows, labels),
         )
-    friedman = make_friedman1(2000, noise=1, random_state=0)
-    diabetes = load_diabetes(return_X_y=True)
-    for name, (X, y) in ("diabetes", diabetes), ("Friedman 1, 2,000 x 10", friedman):
-        models = AdaBoostR2(30), AdaBoostRegressor(n_estimators=30, random_state=0)
-        pairs = list(zip(models, [(X.tolist(), y.tolist()), (X, y)], strict=True))
-        row(f"R2, {name}, 30 rounds", *(partial(m.fit, *data) for m, data in pairs))
-    row("R2, predict those rows", *(partial(m.predict, data[0]) for m, data in pairs))
-    for kind, type_ in (RealAdaBoost, "BOOST_REAL"), (GentleAdaBoost, "BOOST_GENTLE"):
-        for name, (X, y) in (
-            ("breast cancer", cancer),
-            ("2,000 x 10", spheres(2000, 10)),
-        ):
-            theirs = cv2.ml.Boost_create()
-            theirs.setBoostType(getattr(cv2.ml, type_))
-            theirs.setWeakCount(100)
-            theirs.setMaxDepth(1)
-            theirs.setWeightTrimRate(0)
-            row(
-                f"`{kind.__name__}`, {name}, 100 rounds, against OpenCV",
-                partial(kind(100).fit, X.tolist(), y.tolist()),
-                partial(theirs.train, np.float32(X), cv2.ml.ROW_SAMPLE, np.int32(y)),
-            )
+    row("The ten points, whole process", python("-m", "adaboost_ref"))
+
+    with TemporaryDirectory() as folder:
+        path, model = Path(folder, "data.csv"), Path(folder, "model.json")
+        row("Save 400 rounds", partial(save_model, ours, model))
+        row("Load them", partial(load_model, model))
+        np.savetxt(path, np.column_stack(slope(20_000, 20)), "%.6g", ",")
+        script = (
+            "import numpy; from sklearn.ensemble import AdaBoostClassifier as A\n"
+            f"data = numpy.loadtxt({str(path)!r}, delimiter=',')\n"
+            "A().fit(X := data[:, :-1], y := data[:, -1]).score(X, y)"
+        )
+        command = python("-m", "adaboost_ref", "fit", path, "--save", model)
+        row("`fit` a 20,000 x 20 file, whole process", command, python("-c", script))
+        row("`predict` that file", python("-m", "adaboost_ref", "predict", model, path))
+
+    X, y = slope(8000, 22)
+    words = np.array(list("abcdefg"))[np.digitize(X, [-1.5, -1, -0.3, 0.3, 1, 1.5])]
+    coded = np.concatenate([words == word for word in "abcdefg"], axis=1) * 1.0
+    theirs = partial(AdaBoostClassifier().fit, coded, y)
+    row("8,000 x 22 categories", partial(AdaBoost().fit, words.tolist(), y), theirs)
+    many = [[f"c{i % 1000}", x] for i, x in enumerate(X[:, 0].tolist())]
+    row("8,000 rows with 1,000 categories", partial(AdaBoost().fit, many, y))
+
+
+def scale():
+    for n in 20_000, 200_000:
+        ours, theirs, _ = stumps(*slope(n, 10), 20)
+        tracemalloc.start()
+        ours()
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        row(f"{n:,} x 10, 20 rounds (peak {peak:.0f} MB)", ours, theirs)
 
 
 def grading():
@@ -227,88 +246,11 @@ def grading():
         print(f"Graded {len(paths)} submissions in {time.perf_counter() - start:.0f} s")
 
 
-def other():
-    X, y = example("breast-cancer")
-    rows, labels = X.tolist(), y.tolist()
-    bagging = BaggingClassifier(DecisionTreeClassifier(max_depth=1), 100)
-    row(
-        "Bag 100 stumps on breast cancer",
-        partial(Bagging(100).fit, rows, labels),
-        partial(bagging.fit, X, y),
-    )
-    for arithmetic, n_rounds in ("decimal", 100), ("exact", 8):
-        model = AdaBoost(n_rounds, arithmetic=arithmetic)
-        work = f"Fit breast cancer, {n_rounds} {arithmetic} rounds"
-        row(work, partial(model.fit, rows, labels))
-    row("`explain` the ten points as a page", lambda: explain().html())
-    row(
-        "`explain` breast cancer, 100 rounds, as a page",
-        lambda: explain(rows, labels, model=AdaBoost(100)).html(),
-    )
-    row(
-        "The suite on a quick subject, its time included",
-        partial(assert_conforms, Plain().reply),
-    )
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "data.csv")
-        np.savetxt(path, np.column_stack(slope(20_000, 20)), "%.6g", ",")
-        row(
-            "Read a 20,000 x 20 file",
-            lambda: training_data(read_table(path.read_text())),
-        )
-        script = (
-            "import numpy; from sklearn.ensemble import AdaBoostClassifier as A\n"
-            f"data = numpy.loadtxt({str(path)!r}, delimiter=',')\n"
-            "A().fit(X := data[:, :-1], y := data[:, -1]).score(X, y)"
-        )
-        command = python("-m", "adaboost_ref", "fit", path)
-        row("`fit` that file, whole process", command, python("-c", script))
-
-        model = Path(folder, "model.json")
-        python("-m", "adaboost_ref", "fit", path, "--save", model)()
-        command = python("-m", "adaboost_ref", "predict", model, path)
-        row("`predict` that file, whole process", command)
-        X, y = slope(8000, 22)
-        words = np.array(list("abcdefg"))[np.digitize(X, [-1.5, -1, -0.3, 0.3, 1, 1.5])]
-        header = ",".join([*(f"f{j}" for j in range(22)), "label"])
-        np.savetxt(
-            path, np.column_stack([words, y]), "%s", ",", header=header, comments=""
-        )
-        script = (
-            "import pandas; from sklearn.ensemble import AdaBoostClassifier as A\n"
-            f"data = pandas.read_csv({str(path)!r}); y = data.pop('label')\n"
-            "A().fit(X := pandas.get_dummies(data), y).score(X, y)"
-        )
-        command = python("-m", "adaboost_ref", "fit", path)
-        row("`fit` 8,000 x 22 categories, whole process", command, python("-c", script))
-    by_hand = np.concatenate([words == word for word in "abcdefg"], axis=1) * 1.0
-    theirs = partial(AdaBoostClassifier().fit, by_hand, y)
-    for work, rows in ("those categories", words), ("them coded by hand", by_hand):
-        row(f"Fit {work}, 50 rounds", partial(AdaBoost().fit, rows.tolist(), y), theirs)
-    many = [[f"c{i % 1000}", x] for i, x in enumerate(X[:, 0].tolist())]
-    row(
-        "Fit 8,000 rows with 1,000 categories, 50 rounds",
-        partial(AdaBoost().fit, many, y),
-    )
-
-
-def scale():
-    for n, n_rounds in (20_000, 10), (20_000, 50), (200_000, 10), (200_000, 50):
-        ours, theirs, _ = fitters(*slope(n, 10), n_rounds)
-        tracemalloc.start()
-        ours()
-        peak = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
-        row(f"Fit {n:,} x 10, {n_rounds} rounds (peak {peak:.0f} MB)", ours, theirs)
-
-
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    parts = {
-        part.__name__: part for part in (main, shapes, family, other, scale, grading)
-    }
+    parts = {part.__name__: part for part in (fits, more_fits, other, scale, grading)}
     with threadpool_limits(1):
         for name in sys.argv[1:] or parts:
-            print("\n| Work | adaboost_ref | scikit-learn | Times its speed | OpenCV |")
-            print("|---|--:|--:|--:|--:|")
+            print("\n| Work | Time | Times scikit-learn's speed | Times OpenCV's |")
+            print("|---|--:|--:|--:|")
             parts[name]()
