@@ -21,7 +21,8 @@ from adaboost_ref.inputs.columns import (
 )
 from adaboost_ref.inputs.features import column_names
 from adaboost_ref.learners.matrix import Indicator, Matrix, Values
-from adaboost_ref.learners.vocabulary import Fact, Feature, Measure, default_names
+from adaboost_ref.learners.protocol import default_names
+from adaboost_ref.learners.vocabulary import Fact, Feature, Measure
 
 NO_MEDIAN = "is missing, and this model is too old to hold a median; fit it again"
 _UNSEEN = -1  # the code of no indicator

@@ -13,6 +13,7 @@ from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.learners.search.blocks import Blocks
 from adaboost_ref.learners.search.criteria import CriterionName, Side, criterion_for
 from adaboost_ref.learners.search.splits import Splits
+from adaboost_ref.learners.search.squares import SquaresSearch
 from adaboost_ref.learners.trees import Branch, Leaf, parted
 
 # A branch gets a search of its own if it has under this share of the search's rows,
@@ -20,68 +21,58 @@ from adaboost_ref.learners.trees import Branch, Leaf, parted
 _FEW = 1 / 32
 
 
-class _Node(NamedTuple):
-    splits: Splits
-    unit: float  # what a weight or an impurity of 1 in the search stands for
+class _Cut(NamedTuple):
+    feature: int
+    below: float  # the rows up to this value go left
+    gain: float
+    sides: Sequence[Side] = ((), ())  # the weight of each class on each
+    above: float | None = None  # the next value, if that is all that a leaf needs
 
 
 class Grower(ABC, Generic[Leaf]):
     """A row of no weight is absent: it reaches no leaf, and offers no threshold."""
 
-    def __init__(self, matrix: Matrix, blocks: Blocks, name: CriterionName) -> None:
-        self._matrix, self._blocks, self._name = matrix, blocks, name
-        self._criterion = criterion_for(name, blocks.n_classes)
+    matrix: Matrix
 
     def grow(self, weights: Sequence[float], levels: int) -> Branch[Leaf] | Leaf:
         rows: Sequence[int] = range(len(weights))
         if not all(weights):
             rows = list(compress(rows, weights))
-        return self._grown(rows, weights, levels)
+        return self._grown(rows, weights, levels, ())
 
     def _grown(
-        self, rows: Sequence[int], weights: Sequence[float], levels: int
+        self, rows: Sequence[int], weights: Sequence[float], levels: int, side: Side
     ) -> Branch[Leaf] | Leaf:
+        if not levels or self._is_pure(rows, side):
+            return self._leaf(rows, weights, side)
         if len(rows) < min(_FEW * levels, 1 / 2) * len(weights):
             return self._on(rows).grow([weights[i] for i in rows], levels)
-        splits, unit = self._weighed(rows, weights)
-        uncut, slack = (
-            self._criterion.impurity(splits.totals),
-            1 + noise(1.0, len(rows)),
-        )
-        # A split that gains no purity can prepare one that does, as for exclusive or.
-        # By error most splits gain nothing, and there is no telling which to take.
-        limit = uncut / slack**2 if self._name == "error" else math.inf
-        tied, _ = splits.best(self._criterion, slack, limit)
-        if not tied:
-            return self._leaf(rows, weights, [w * unit for w in splits.totals])
+        if not (cut := self._best_cut(rows, weights)):
+            return self._leaf(rows, weights, side)
 
-        split, parts = tied[0], (rows, rows)
-        below, above = split.below, split.above
-        if levels > 1 or len(rows) < len(weights) or self._leaf_needs_rows:
-            values = self._matrix.features[split.feature]
-            parts = parted(rows, values, below)
-            below = max(map(values.__getitem__, parts[0]))
-            above = min(map(values.__getitem__, parts[1]))
+        feature, below, gain, sides, above = cut
+        parts = rows, rows  # a stump on all the rows is spared a pass over them
+        if levels > 1 or above is None:
+            values = self.matrix.features[feature]
+            parts = low, high = parted(rows, values, below)
+            below, above = max([values[i] for i in low]), min([values[i] for i in high])
         left, right = (
-            self._grown(part, weights, levels - 1)
-            if levels > 1 and self._is_mixed(part, side)
-            else self._leaf(part, weights, [w * unit for w in side])
-            for part, side in zip(parts, split.sides(), strict=True)
+            self._grown(part, weights, levels - 1, side)
+            for part, side in zip(parts, sides, strict=True)
         )
-        gain = max(0.0, uncut - split.cost) * unit
-        return Branch(split.feature, midpoint(below, above), left, right, gain)
-
-    _leaf_needs_rows = False
+        return Branch(feature, midpoint(below, above), left, right, gain)
 
     @abstractmethod
     def _on(self, rows: Sequence[int]) -> "Grower[Leaf]":
         """A grower that has only these rows."""
 
     @abstractmethod
-    def _weighed(self, rows: Sequence[int], weights: Sequence[float]) -> _Node: ...
+    def _is_pure(self, rows: Sequence[int], side: Side) -> bool: ...
 
     @abstractmethod
-    def _is_mixed(self, rows: Sequence[int], side: Side) -> bool: ...
+    def _best_cut(
+        self, rows: Sequence[int], weights: Sequence[float]
+    ) -> _Cut | None: ...
 
     @abstractmethod
     def _leaf(
@@ -95,69 +86,81 @@ class ClassGrower(Grower[tuple[float, ...]]):
     def __init__(
         self, matrix: Matrix, classes: Sequence[int], k: int, name: CriterionName
     ) -> None:
-        super().__init__(matrix, Blocks(matrix, classes, k), name)
+        self.matrix, self._classes, self._k, self._name = matrix, classes, k, name
+        self._blocks, self._criterion = (
+            Blocks(matrix, classes, k),
+            criterion_for(name, k),
+        )
 
     def _on(self, rows: Sequence[int]) -> "ClassGrower":
-        classes, k = [self._blocks.classes[i] for i in rows], self._blocks.n_classes
-        return ClassGrower(self._matrix.take(rows), classes, k, self._name)
+        classes = [self._classes[i] for i in rows]
+        return ClassGrower(self.matrix.take(rows), classes, self._k, self._name)
 
-    def _weighed(self, rows: Sequence[int], weights: Sequence[float]) -> _Node:
+    def _is_pure(self, rows: Sequence[int], side: Side) -> bool:
+        return sum(map(bool, side)) == 1
+
+    def _best_cut(self, rows: Sequence[int], weights: Sequence[float]) -> _Cut | None:
         is_all = len(rows) == len(weights)
-        whole = sum(weights if is_all else [weights[i] for i in rows])
-        if is_all and whole > 1 / 2:
-            return _Node(Splits(self._blocks, weights), 1.0)
-        shares = [0.0] * len(weights)  # so that no product of two weights underflows
-        for i in rows:
-            shares[i] = weights[i] / whole
-        return _Node(Splits(self._blocks, shares, rows), whole)
-
-    def _is_mixed(self, rows: Sequence[int], side: Side) -> bool:
-        return sum(map(bool, side)) > 1
+        if is_all and sum(weights) > 1 / 2:
+            splits, unit = Splits(self._blocks, weights), 1.0
+        else:  # as shares, so that no product of two weights underflows
+            shares, unit = [0.0] * len(weights), sum([weights[i] for i in rows])
+            for i in rows:
+                shares[i] = weights[i] / unit
+            splits = Splits(self._blocks, shares, rows)
+        uncut, slack = (
+            self._criterion.impurity(splits.totals),
+            1 + noise(1.0, len(rows)),
+        )
+        # A split that gains no purity can prepare one that does, as for exclusive or.
+        # By error most splits gain nothing, and there is no telling which to take.
+        limit = uncut / slack**2 if self._name == "error" else math.inf
+        tied, _ = splits.best(self._criterion, slack, limit)
+        if not tied:
+            return None
+        split, gain = tied[0], max(0.0, uncut - tied[0].cost) * unit
+        sides = [[w * unit for w in side] for side in split.sides()]
+        return _Cut(
+            split.feature, split.below, gain, sides, split.above if is_all else None
+        )
 
     def _leaf(
         self, rows: Sequence[int], weights: Sequence[float], side: Side
     ) -> tuple[float, ...]:
-        return tuple(side)
+        return tuple(side) or tuple(
+            math.fsum(weights[i] for i in rows if self._classes[i] == c)
+            for c in range(self._k)
+        )
 
 
 class NumberGrower(Grower[float]):
-    """A leaf holds its mean target, and splits are by squared error.
-
-    That is Gini impurity, if each row is two rows: one of a low class and one of a high
-    class, which share its weight according to how high its target is.
-    """
-
-    _leaf_needs_rows = True
+    """A leaf holds its mean target, and splits are by squared error."""
 
     def __init__(self, matrix: Matrix, targets: Sequence[float]) -> None:
-        self._targets, n = targets, len(targets)
-        twice = matrix.take([*range(n), *range(n)])
-        super().__init__(matrix, Blocks(twice, [0] * n + [1] * n, 2), "gini")
-
-    def grow(self, weights: Sequence[float], levels: int) -> Branch[float] | float:
-        rows = list(compress(range(len(weights)), weights))
-        if not self._is_mixed(rows, []):
-            return self._targets[rows[0]]
-        return self._grown(rows, weights, levels)
+        self.matrix, self._targets, self._search = (
+            matrix,
+            targets,
+            SquaresSearch(matrix),
+        )
 
     def _on(self, rows: Sequence[int]) -> "NumberGrower":
-        return NumberGrower(self._matrix.take(rows), [self._targets[i] for i in rows])
+        return NumberGrower(self.matrix.take(rows), [self._targets[i] for i in rows])
 
-    def _weighed(self, rows: Sequence[int], weights: Sequence[float]) -> _Node:
-        targets, n = [self._targets[i] for i in rows], len(weights)
-        low, high = min(targets), max(targets)
-        shares, span = [0.0] * (2 * n), high - low
-        for i, target in zip(rows, targets, strict=True):
-            shares[i] = weights[i] * ((high - target) / span)
-            shares[n + i] = weights[i] * ((target - low) / span)
-        both = [*rows, *[n + i for i in rows]]
-        return _Node(Splits(self._blocks, shares, both), span * span)
+    def _is_pure(self, rows: Sequence[int], side: Side) -> bool:
+        return all(self._targets[i] == self._targets[rows[0]] for i in rows)
 
-    def _is_mixed(self, rows: Sequence[int], side: Side) -> bool:
-        return any(self._targets[i] != self._targets[rows[0]] for i in rows)
+    def _best_cut(self, rows: Sequence[int], weights: Sequence[float]) -> _Cut | None:
+        own, offsets, mean = self._centred(rows, weights)
+        found = self._search.best(rows, own, [offset - mean for offset in offsets])
+        return found and _Cut(*found)
 
     def _leaf(self, rows: Sequence[int], weights: Sequence[float], side: Side) -> float:
-        # From one of the targets, so that equal targets give just that number.
-        origin, own = self._targets[rows[0]], [weights[i] for i in rows]
-        offsets = [self._targets[i] - origin for i in rows]
-        return origin + math.fsum(map(mul, own, offsets)) / sum(own)
+        return self._targets[rows[0]] + self._centred(rows, weights)[2]
+
+    def _centred(
+        self, rows: Sequence[int], weights: Sequence[float]
+    ) -> tuple[list[float], list[float], float]:
+        """The rows' weights, their targets less the first, and the mean of those."""
+        targets, origin = self._targets, self._targets[rows[0]]
+        own, offsets = [weights[i] for i in rows], [targets[i] - origin for i in rows]
+        return own, offsets, math.fsum(map(mul, own, offsets)) / sum(own)

@@ -26,6 +26,10 @@ def class_codes(n_classes: int) -> Sequence[int]:
     return SIGNS if n_classes == 2 else range(n_classes)
 
 
+def default_names(width: int) -> Sequence[str]:
+    return ["X", "Y"][:width] if width <= 2 else [f"x{j + 1}" for j in range(width)]
+
+
 class Stop(Enum):
     """Why a run ended."""
 
@@ -64,10 +68,7 @@ class TrainingSet(Generic[Target]):
         return list(map(index.__getitem__, self.labels))
 
     def feature_names(self) -> Sequence[str]:
-        width = len(self.matrix.features)
-        if self.names is not None:
-            return self.names
-        return ["X", "Y"][:width] if width <= 2 else [f"x{j + 1}" for j in range(width)]
+        return self.names or default_names(len(self.matrix.features))
 
 
 class Chooser(Protocol[H]):

@@ -35,10 +35,6 @@ class Fact(NamedTuple):
 Feature = Measure | Fact
 
 
-def default_names(width: int) -> Sequence[str]:
-    return ["X", "Y"][:width] if width <= 2 else [f"x{j + 1}" for j in range(width)]
-
-
 def numeral(x: float) -> str:
     """The fewest digits that give this very float back."""
     return repr(x + 0.0).removesuffix(".0")

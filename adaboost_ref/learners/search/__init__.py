@@ -6,4 +6,5 @@
 | `blocks` | Sorts each column once, and divides it into blocks of rows |
 | `criteria` | What a split costs, and a lower bound for all the splits in a block |
 | `splits` | Weighs the blocks, and looks inside only those whose bound is low enough |
+| `squares` | For regression, tries every split |
 """

@@ -183,7 +183,7 @@ class Blocks:
 
 def _block_size(n_rows: int, n_classes: int) -> int:
     """Smaller blocks have closer bounds, but each costs a call for each class."""
-    return int(math.sqrt(n_classes) * (12 + math.sqrt(n_rows) / 2))
+    return int(math.sqrt(n_classes) * (14 + 0.6 * math.sqrt(n_rows)))
 
 
 def _ends(values: Sequence[float], size: int) -> list[int]:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import accumulate
 from operator import itemgetter
+from typing import TypeVar
 
+Item = TypeVar("Item")
 Picker = Callable[[Sequence[float]], Sequence[float]]
 
 # Adding equal floats rounds the same way each time, so a long sum is made in parts.
@@ -14,7 +16,7 @@ _LONGEST_SUM = 128
 _CACHED_ROWS = 8000
 
 
-def picker(places: Sequence[int]) -> Picker:
+def picker(places: Sequence[int]) -> Callable[[Sequence[Item]], Sequence[Item]]:
     """Takes the items at these places out of a list."""
     if len(places) > 1:
         return itemgetter(*places)
