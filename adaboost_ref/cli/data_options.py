@@ -10,7 +10,6 @@ from adaboost_ref.files.formats import read_table
 from adaboost_ref.files.layout import Expected, Layout
 from adaboost_ref.files.new_rows import NewRows, Trained
 from adaboost_ref.files.numerals import MARKS
-from adaboost_ref.files.table import Table
 from adaboost_ref.files.text import naming, read_text
 from adaboost_ref.inputs.coding import Coding
 from adaboost_ref.inputs.labels import Label
@@ -80,9 +79,3 @@ def read_new_rows(
         rows = trained.new_rows(table, options.decimal if options else None)
     skipped = reading.skipped(table) if data_path(path) == path else ()
     return rows._replace(notes=[*skipped, *reading.surprises(coding, rows.X)])
-
-
-def read_cells(path: str) -> Table:
-    """A table with a header, whose cells stay text."""
-    with naming(path):
-        return read_table(read_text(path), Expected(has_header=True))

@@ -4,6 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
+from adaboost_ref.cli.answers import mark
+from adaboost_ref.cli.data_options import DATA, add_columns, has_data_options
 from adaboost_ref.files.text import naming, parse_json, read_text
 from adaboost_ref.oracle.declared import Declared
 from adaboost_ref.oracle.diagnosis import check_record
@@ -17,6 +19,10 @@ from adaboost_ref.reports.wording import printable
 
 def check(options: Namespace) -> int:
     declarations = declared(options)
+    if options.data is not None:
+        return _conclude(mark(options, declarations), options)
+    if has_data_options(options):
+        raise ValueError("the options for reading a data file need --data")
     with naming(options.record):
         report = check_record(parse_record(read_text(options.record)), declarations)
     return _conclude(report, options)
@@ -53,10 +59,13 @@ def _conclude(report: Report, options: Namespace) -> int:
 
 
 def _check_options(check: ArgumentParser) -> None:
-    check.add_argument("record", metavar="RECORD", help="a JSON file, or - for stdin")
+    meaning = "a JSON file or, with --data, an answer worked by hand; - for stdin"
+    check.add_argument("record", metavar="RECORD", help=meaning)
+    check.add_argument("--data", help=f"the answer's exercise: {DATA}")
     _add_declarations(check, criterion="not asked")
     check.add_argument("--loss", help="of r2: linear (default), square or exponential")
     check.add_argument("--json", action="store_true", help="print the report as JSON")
+    add_columns(check)
 
 
 def _test_options(test: ArgumentParser) -> None:

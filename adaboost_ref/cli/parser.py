@@ -24,8 +24,12 @@ _COMMANDS = {
         ["explain", "explain data.csv --rounds 5 --html solution.html"],
     ),
     "check": (
-        "judge one recorded run of any AdaBoost",
-        ["check run.json", "check run.json --learning-rate 0.5 --criterion gini"],
+        "judge one recorded run of any AdaBoost, or an answer worked by hand",
+        [
+            "check run.json",
+            "check run.json --learning-rate 0.5 --criterion gini",
+            "check answer.csv --data ten-points",
+        ],
     ),
     "test": (
         "run the conformance suite against a program in any language",
