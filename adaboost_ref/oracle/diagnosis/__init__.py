@@ -35,6 +35,5 @@ def report_on(record: Record, declared: Declared) -> Report:
         finding = Finding("stop", "rounds", "there are no rounds to judge")
         return Report(unchecked() | {"stop": "fail"}, [finding])
     card = score([record], Standard(declared, declared.criteria(())))
-    findings = [found for f in card.failures if (found := f.finding(f.runs[0]))]
-    report = summarise(card.steps, findings, card.runs, card.criteria)
+    report = summarise(card.steps, card.findings(), card.runs, card.criteria)
     return with_waivers(report, declared.known_failures or {}, {})

@@ -25,7 +25,6 @@ from adaboost_ref.oracle.diagnosis.explaining import (
     two_settings,
 )
 from adaboost_ref.oracle.diagnosis.failure import Failure
-from adaboost_ref.oracle.judging.choices import is_a_stump, is_best
 from adaboost_ref.oracle.judging.replay import Run, follow
 from adaboost_ref.oracle.report import Cause, Miss, Step
 
@@ -53,9 +52,7 @@ def blame(runs: Sequence[Run], criteria: Sequence[Criterion], sought: Sought) ->
     if found := _whole_explanations(runs, sought):
         return Blame([_named(found, runs)], found[0].runs or runs)
     in_round_1 = [run for run in missed if not run.n_held]
-    sound = [run for run in runs if _starts_well(run, criteria[:1])]
-    if len(sound) < len(runs) / 4:
-        sound = [run for run in runs if _starts_well(run, criteria)]
+    sound = [run for run in runs if not criteria or _starts_at_least_error(run)]
     shown = in_round_1 or missed
     found = (
         _another_stump(shown, sought) if len(shown) >= min(SEVERAL, len(runs)) else []
@@ -63,7 +60,7 @@ def blame(runs: Sequence[Run], criteria: Sequence[Criterion], sought: Sought) ->
     if found := found or _first_misses(runs, sound, sought):
         return _with_the_next_fault(found, runs, criteria, sought)
     if not in_round_1:
-        return Blame(list(_after_round_1(runs, criteria)), runs)
+        return Blame(list(_after_round_1(runs)), runs)
     unexplained = [r for r in sound if not (r.n_held or _another_stump([r], sought, 0))]
     if len(runs) < MANY or len(unexplained) > _FEW * len(in_round_1):
         return Blame(list(_by_recorded_inputs(runs, sound or runs)), runs)
@@ -100,10 +97,10 @@ def _named(found: Sequence[Explanation], runs: Sequence[Run]) -> Failure:
     return Failure(step, "numbers", _first_miss, runs, causes, others)
 
 
-def _starts_well(run: Run, criteria: Sequence[Criterion]) -> bool:
-    """Whether its first classifier is a best stump, if one is asked for."""
+def _starts_at_least_error(run: Run) -> bool:
+    """Then no better stump can have been scored in place of the first."""
     r = next(run.rounds())
-    return not (criteria and r.seen) or (is_a_stump(r) and is_best(r, criteria))
+    return not r.seen or r.choice.at_most(r.true_error, r.choice.least("error"))
 
 
 def _another_stump(
@@ -210,9 +207,7 @@ def _alpha_depends_on_e_alone(runs: Sequence[Run]) -> bool:
     return all(len(each) == 1 for each in alphas.values())
 
 
-def _after_round_1(
-    runs: Sequence[Run], criteria: Sequence[Criterion]
-) -> Iterator[Failure]:
+def _after_round_1(runs: Sequence[Run]) -> Iterator[Failure]:
     firsts = [(run, run.first_missed) for run in runs if run.first_missed]
     miss = firsts[0][0].misses[0]
     if all(run.misses[0].formula for run, _ in firsts):
@@ -235,7 +230,6 @@ def _after_round_1(
     ):  # the other rounds show a right update
         steps = others
     elif len(runs) >= MANY:
-        # If the search still finds the best stumps, the weights may well be right.
-        is_steady = criteria and all(r.seen and is_best(r, criteria) for _, r in firsts)
-        steps = ["update", "error"] if is_steady else ["update"]
+        # Round 1 has shown a right alpha, but the error only on equal weights.
+        steps = [step for step in steps if step != "alpha"]
     yield Failure(steps[0], "numbers", _first_miss, runs, (), steps[1:])

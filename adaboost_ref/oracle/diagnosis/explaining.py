@@ -56,7 +56,12 @@ def explanations(
         is_too_late = fault.step == "update" and fault.swaps and not missed[0].n_held
         # A fitted constant could turn one row into another that has been named.
         is_spent = fault.constants is FITTED and (fault.step, fault.sets) in settled
-        if fault.name in named or is_too_late or is_spent:
+        is_too_early = (
+            fault.step == "alpha"
+            and missed[0].misses[0].kind == "weights"
+            and fault.sets == "c"
+        )
+        if fault.name in named or is_too_late or is_too_early or is_spent:
             continue
         if not fault.swaps and all(map(fault.fits, missed)):
             named.add(fault.name)
@@ -95,6 +100,9 @@ def _candidates(
     is_open = is_setting or any(not run.n_held for run in missed)
     n_misses = len({str(miss.got) for run in missed for miss in run.misses[: past + 1]})
     for swap, fixed in product(fault.swaps, fault.constants or [None]):
+        unused = "alpha" if base.has_leaves else "leaf"
+        if vars(swap)[unused] is not _TEXTBOOK[unused]:
+            continue
         rules = swapped(base, fault, swap, 1e-3 if fixed is None else fixed)
         for scale in scales(rules) if is_open else [base.scale]:
             scaled = replace(rules, scale=scale, follows_record=True)

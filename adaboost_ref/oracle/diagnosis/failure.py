@@ -33,7 +33,7 @@ HIDDEN_BY: Mapping[Symptom, Sequence[Step]] = {
     "too few rounds": ("stop", *LOOP),
     "no numbers after e = 0": ("zero-error", "search", "error"),
     "refusal": ("stop", "search", "error"),
-    "crash": LOOP,
+    "crash": ("vote", *LOOP),
 }
 _PLAIN_GAINS = 1e-6, 1e6  # beyond these, a gain says nothing to a reader
 _SAME_GAIN = 1e-3

@@ -25,7 +25,7 @@ from adaboost_ref.oracle.judging.conventions import (
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Scale
 from adaboost_ref.oracle.record import Record
-from adaboost_ref.oracle.report import STEPS, Miss, Outcome, Step
+from adaboost_ref.oracle.report import STEPS, Finding, Miss, Outcome, Step
 
 # On so many rows a resample is close to its weights; at such an error, one stump rules.
 _ENOUGH_ROWS, _RULING_ERROR = 50, 0.15
@@ -58,6 +58,10 @@ class Scorecard:
     failures: Sequence[Failure]
     hidden: Sequence[Failure]
     tested: Collection[Step]
+
+    def findings(self) -> list[Finding]:
+        """Those of a scorecard of one run."""
+        return [found for f in self.failures if (found := f.finding(f.runs[0]))]
 
     @property
     def steps(self) -> dict[Step, Outcome]:
@@ -157,7 +161,7 @@ def _of_search(
         ):
             causes, others = (
                 [faults.UNWEIGHTED_SEARCH.cause()],
-                _if_one_round("stop", runs),
+                _if_one_round(["stop"], runs),
             )
             yield from _seen(
                 Failure("search", "choice", _second_round, runs, causes, others)
@@ -183,15 +187,19 @@ def _bad_search(
     others = [c for c in CRITERIA if c not in criteria and not _seen(failure(c))]
     causes = [faults.CRITERION.cause(c=name) for name in others[:1]]
     causes = causes or explaining.of_choices(runs, criteria, trusts_update)
-    is_open = standard.is_survey and trusts_update and all(c.guess for c in causes)
+    is_open = (
+        standard.is_survey
+        and trusts_update
+        and all(c == faults.MISSED_SPLIT.cause() for c in causes)
+    )
     if is_open and _seems_to_resample(runs):
         causes.insert(0, faults.RESAMPLES.cause(c=True))
     return replace(failure(*criteria), causes=causes)
 
 
-def _if_one_round(step: Step, runs: Sequence[Run]) -> list[Step]:
-    """A search that ignores the weights is at chance in round 2, and may stop."""
-    return [step] if len(runs) >= MANY and not any(r.errors[1:] for r in runs) else []
+def _if_one_round(steps: list[Step], runs: Sequence[Run]) -> list[Step]:
+    """Weights that are wrong or ignored can put round 2 at chance, and so end a run."""
+    return steps if len(runs) >= MANY and not any(r.errors[1:] for r in runs) else []
 
 
 def _repeats_or_stops(run: Run) -> bool:
@@ -263,8 +271,20 @@ def _of_stop(
         early = [] if is_ever_whole or not standard.is_survey else early
     early = [run for run in early if _can_judge_the_stop(run, standard)]
     too_few = Failure(
-        "stop", "too few rounds", probe, early, (), _if_one_round("search", runs)
+        "stop",
+        "too few rounds",
+        probe,
+        early,
+        (),
+        _if_one_round(["search", "error", "update"], runs),
     )
+    shortfalls = {(run.record.n_rounds or 0) - len(run.errors) for run in early}
+    if (
+        standard.declared.has_any_learner
+        and len(shortfalls) > 1
+        and not too_few.or_steps
+    ):
+        too_few = replace(too_few, step="search", or_steps=["stop"])
     for failure in too_many, too_few:
         if shown := [run for run in failure.runs if failure.probe(run)]:
             yield replace(failure, causes=explaining.by_signs(shown, faults.OF_STOPS))

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby, product
 
 from adaboost_ref.oracle.declared import Criterion
-from adaboost_ref.oracle.judging.choices import labelled_sides
+from adaboost_ref.oracle.judging.choices import is_best
 from adaboost_ref.oracle.judging.rulebook import Round, Rules
 from adaboost_ref.oracle.precision import SAME_ERROR
 from adaboost_ref.oracle.record import Record
@@ -133,10 +133,9 @@ def _moved(r: Round, whole: bool, part: bool) -> Iterator[Sides]:
     """The kept stump, with all or some of the rows of one value on its other side."""
     if not r.record.is_two_class_vote:
         return
-    kept = {-1: (0.0, 0.0), +1: (0.0, 0.0)} | labelled_sides(r)
-    turn = -1 if labelled_sides(r) != r.choice.sides(r.votes) else +1
+    kept = {-1: (0.0, 0.0), +1: (0.0, 0.0)} | r.choice.sides(r.votes)
     for rows in beside_the_threshold(r.record, r.votes):
-        vote, y = turn * r.votes[rows[0]], r.record.y
+        vote, y = r.votes[rows[0]], r.record.y
         # A sort may leave equal values in any order, so any of them may come first.
         minus, plus = (
             [0.0, *accumulate(r.seen[i] for i in rows if y[i] == k)] for k in (-1, +1)
@@ -178,8 +177,12 @@ def beside_a_best(neighbours: Neighbours) -> Picks:
         least = choice.least(criterion)
         if criterion == "error":
             least = choice.least_error_with_two_labels
-        every = [labelled_sides(r), *({-1: m, +1: p} for m, p in neighbours(r))]
-        return any(choice.at_most(choice.cost(criterion, s), least) for s in every)
+        if criterion != "error" and len(set(r.votes)) == 1:
+            return True  # both sides got one label, which hides where the cut was
+        scored = (Split(0, 0, *sides) for sides in neighbours(r))
+        return is_best(r, [criterion]) or any(
+            choice.at_most(cost(s, criterion), least) for s in scored
+        )
 
     return picks
 

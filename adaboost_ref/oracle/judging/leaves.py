@@ -65,9 +65,12 @@ def _judged(r: Round, got: Numbers, side: Side, leaf: int) -> tuple[Numbers, Num
         if _is_within_rounding(r, got, side):
             return expected, got
         if not any(miss.kind == "outputs" for miss in r.misses):
-            weights = ", ".join(f"{w:.6g}" for w in side)
+            pairs = zip(r.record.classes, side, strict=True)
+            weights = " and ".join(
+                f"class {label} weighs {w:.6g}" for label, w in pairs
+            )
             formula = equations(r.record, rules).alpha
-            equation = f"{formula}, where the classes weigh {weights}"
+            equation = f"{formula}, where {weights}"
             shown = [h[1] if len(h) == 2 else h for h in (expected, got)]
             step: Step | None = "alpha" if r.has_their_weights else None
             seen = "a leaf's value is wrong", r.number, equation, shown[0], shown[1]

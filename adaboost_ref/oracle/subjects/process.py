@@ -17,7 +17,7 @@ from adaboost_ref.limits import MAX_SUBJECT_BYTES
 from adaboost_ref.oracle.subjects.clock import TICK, Clock
 from adaboost_ref.oracle.subjects.subject import Trouble, hang
 
-_FLOOD = Trouble(
+FLOOD = Trouble(
     "output", f"it flooded its output with over {MAX_SUBJECT_BYTES:,} bytes"
 )
 _LAST_BYTES, _LAST_LINES, _WIDTH = 4000, 8, 200  # how much of stderr is shown
@@ -59,7 +59,7 @@ class Process:
             with suppress(Empty):
                 return self._checked(heard.get(timeout=TICK))
             if self._stderr_size() > MAX_SUBJECT_BYTES:
-                return self._ended_by(_FLOOD)
+                return self._ended_by(FLOOD)
             if clock.has_run_out():
                 return self._ended_by(hang(seconds, "--timeout"))
             if self._child.poll() is not None:
@@ -78,7 +78,7 @@ class Process:
 
     def _checked(self, line: bytes) -> bytes | Trouble:
         if len(line) == MAX_SUBJECT_BYTES:
-            return self._ended_by(_FLOOD)
+            return self._ended_by(FLOOD)
         if not line.endswith(b"\n") and (status := self._child.returncode):
             crash = Trouble("crash", f"it crashed, with exit status {status}")
             return self._ended_by(crash)

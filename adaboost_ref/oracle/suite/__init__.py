@@ -5,6 +5,7 @@
 | `case`, `cases` | One case; all of them, by the step that each is for |
 | `examiner` | Asks a subject, and reads its replies |
 | `witness` | Shrinks a failing case, and checks that its reproduction fails |
+| `troubles` | Which step a crash or a refusal is charged to |
 | `runner` | The order of the steps, and which cases judge each |
 | `labels_only` | The weaker check, for an object with only fit and predict |
 | `vectors` | The cases with exact answers |

@@ -11,6 +11,7 @@ from adaboost_ref.oracle.judging.rulebook import Rules
 from adaboost_ref.oracle.record import GIVEN, Record, read_record
 from adaboost_ref.oracle.report import Miss
 from adaboost_ref.oracle.subjects import Subject, Trouble
+from adaboost_ref.oracle.subjects.process import FLOOD
 from adaboost_ref.oracle.suite.case import Case
 
 _OF_THE_VOTE = (
@@ -29,6 +30,11 @@ Outcome = Record | Miss | None  # None is a right refusal
 def is_alike(one: Miss, other: Miss) -> bool:
     starts = {miss.message[:_TELLING_CHARACTERS] for miss in (one, other)}
     return one.kind == other.kind and len(starts) == 1
+
+
+def is_costly(trouble: Miss) -> bool:
+    """Whether it would take long to meet this trouble again."""
+    return trouble.kind == "hang" or trouble.message == FLOOD.message
 
 
 def missed(trouble: Trouble) -> Miss:
@@ -51,10 +57,10 @@ class Examiner:
         self.criteria = declared.criteria(CRITERIA if is_real else STUMP_CRITERIA)
         self.ignored: dict[str, object] = {}  # the terms that replies tried to set
 
-    def ask(self, *batches: Sequence[Case], is_patient: bool = False) -> Answers:
-        """It gives up at a hang, or, unless it is patient, after a few crashes."""
+    def ask(self, cases: Sequence[Case], is_patient: bool = False) -> Answers:
+        """It gives up at a hang or a flood, or, unless it is patient, after a few crashes."""
         answers = Answers()
-        for case, outcome in (pair for each in batches for pair in self.outcomes(each)):
+        for case, outcome in self.outcomes(cases):
             if isinstance(outcome, Record):
                 answers.records.append((case, outcome))
             elif outcome is None:
@@ -62,11 +68,11 @@ class Examiner:
             else:
                 answers.troubles.append((case, outcome))
                 n_crashes = sum(t.kind != "refusal" for _, t in answers.troubles)
-                if outcome.kind == "hang" or (
+                if is_costly(outcome) or (
                     n_crashes == _MOST_CRASHES and not is_patient
                 ):
                     return replace(answers, is_complete=False)
-        return self._excused(answers, sum(map(len, batches)))
+        return self._excused(answers, len(cases))
 
     def _excused(self, answers: Answers, n_cases: int) -> Answers:
         """A learner that is no best stump may be at chance in round 1, but not mostly."""

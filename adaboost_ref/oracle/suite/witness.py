@@ -11,7 +11,13 @@ from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import Finding, Miss
 from adaboost_ref.oracle.suite.case import Case
 from adaboost_ref.oracle.suite.cases import ordinary_cases, small_cases, with_features
-from adaboost_ref.oracle.suite.examiner import Answers, Examiner, Outcome, is_alike
+from adaboost_ref.oracle.suite.examiner import (
+    Answers,
+    Examiner,
+    Outcome,
+    is_alike,
+    is_costly,
+)
 
 _ROUNDS_TO_SHRINK = 20  # a longer run is only cut short
 _READY_MADE_ROWS = 6
@@ -50,7 +56,7 @@ def of_trouble(
             return replace(finding, message=outcome.message, output=outcome.output)
         return None
 
-    if trouble.kind == "hang" or "flooded" in trouble.message:  # too costly to repeat
+    if is_costly(trouble):
         return shown_on(examiner, finding, case, [case])
     return _Shrinker(examiner, shows, ()).smallest(case, finding)
 
@@ -108,7 +114,7 @@ class _Shrinker:
         """The first of them that fails alike. It has to meet the same edge cases."""
         cases = [case for case in cases if like is None or case.edges == like.edges]
         for case, outcome in self.examiner.outcomes(cases):
-            if isinstance(outcome, Miss) and outcome.kind == "hang":
+            if isinstance(outcome, Miss) and is_costly(outcome):
                 break
             if finding := self.shows(outcome):
                 named = _causes_alone(self.examiner, outcome, self.causes)
