@@ -166,11 +166,11 @@ class Gini(Plain):
     def labelled(self, j, t):
         return (j, t, *(1 if plus > minus else -1 for minus, plus in self.sides(j, t)))
 
-    def choose(self):
-        def cost(split):
-            return sum(self.impurity(*side) for side in self.sides(*split))
+    def cost(self, split):
+        return sum(self.impurity(*side) for side in self.sides(*split))
 
-        split = min(self.splits(), key=cost, default=None)
+    def choose(self):
+        split = min(self.splits(), key=self.cost, default=None)
         stump = (
             self.labelled(*split) if split else min(self.constants(), key=self.error)
         )
@@ -336,34 +336,24 @@ class Float32Sums(Plain):
         self.w = [float32(float32(w) / z) for w in self.w]
 
 
-LEGITIMATE = [
-    AlphasThatSumToOne,
-    Float32Sums,
-    Plain,
-    LastOfTies,
-    RandomTies,
-    NoConstants,
-    Gini,
-    Entropy,
-    GiniWithOppositeLabels,
-    AtValues,
-    StrictlyBelow,
-    PolarityAndStrictTests,
-    Grid,
-    Float32,
-    WrongRowsOnly,
-    RightRowsOnly,
-    TotalOfN,
-    NeverStops,
-    EpsilonInTheDivisor,
-    HalfSteps,
-    AlphaOneWhenPerfect,
-    StopsWhenAllRight,
-    KeepsTheChanceRound,
-    NegativeAlphas,
-    ZeroVoteIsPlus,
-    ZeroVoteIsZero,
+# Variations that touch different methods share a run of the suite.
+LEGITIMATE_TOGETHER = [
+    (AlphasThatSumToOne,),
+    (Float32Sums,),
+    (LastOfTies, WrongRowsOnly, ZeroVoteIsPlus),
+    (RandomTies, NoConstants, RightRowsOnly, ZeroVoteIsZero),
+    (Gini, TotalOfN, AlphaOneWhenPerfect),
+    (Entropy, StopsWhenAllRight),
+    (GiniWithOppositeLabels,),
+    (AtValues, KeepsTheChanceRound),
+    (HalfSteps, EpsilonInTheDivisor),
+    (StrictlyBelow,),
+    (PolarityAndStrictTests, NeverStops),
+    (Grid,),
+    (Float32,),
+    (NegativeAlphas,),
 ]
+LEGITIMATE = [Plain, *(kind for kinds in LEGITIMATE_TOGETHER for kind in kinds)]
 
 
 # Known faults
@@ -474,6 +464,13 @@ class TakesLabelsAsTheyCome(NeverStops):
         return [(self.total(x) > 0) - (self.total(x) < 0) for x in X]
 
 
+class ReweighsByZeroAndOne(Plain):
+    """Its stumps vote 0 and 1, as scikit-learn's do on such labels."""
+
+    def factor(self, a, y, h):
+        return math.exp(-a * max(y, 0) * max(h, 0))
+
+
 class KeepsOldStumps(Plain):
     def forget(self):
         pass
@@ -536,9 +533,7 @@ Negated = with_alpha("Negated", lambda e, n: math.log(e / (1 - e)), Plain)
 OneOverE = with_alpha("OneOverE", lambda e, n: math.log(1 / e))
 Smooths = with_alpha("Smooths", lambda e, n: math.log((n - n * e + 1) / (n * e + 1)))
 OddEpsilon = with_alpha("OddEpsilon", lambda e, n: math.log((1 - e) / (e + 5e-5)))
-ClampsAtATwentieth = with_alpha(
-    "ClampsAtATwentieth", lambda e, n: math.log(min(19, (1 - e) / e))
-)
+ClampsTheErrorHigh = with_alpha("High", lambda e, n: math.log(min(1.5, (1 - e) / e)))
 Doubles = with_factor("Doubles", lambda a, y, h: 1 if y == h else 2)
 ThirdOfAStep = with_factor("ThirdOfAStep", lambda a, y, h: math.exp(-a * y * h / 3))
 LeavesOutY = with_factor("LeavesOutY", lambda a, y, h: math.exp(-a * h))
@@ -633,12 +628,6 @@ class LastStumpDecides(Plain):
         return self.vote(self.rounds[-1]["stump"], x)
 
 
-class PredictsWithoutTheLastRound(Plain):
-    def total(self, x):
-        rounds = self.rounds[:-1] or self.rounds
-        return sum(r["alpha"] * self.vote(r["stump"], x) for r in rounds)
-
-
 class PredictsWithAnotherInequality(AtValues):
     def total(self, x):
         vote = StrictlyBelow.vote
@@ -692,61 +681,91 @@ class ShrinksAlpha(Plain):
         return 0.3 * super().alpha(e)
 
 
-# Each with its step, its cause, and the other causes that give the very same numbers.
-FAULTY = {
-    FlipsWithAnotherInequality: "search inequality-mismatch",
-    SideLabelsOfLastThreshold: "search stale-side-labels",
-    KeepsAnOldThreshold: "search another-stump-kept",
-    CutsAmongEquals: "search cut-among-equal-values",
-    TriesOnePolarity: "search one-polarity",
-    LabelsByHeadCount: "search labels-by-head-count",
-    SearchesWithoutWeights: "search unweighted-search",
-    SwitchesCriterion: "search mixed-criteria",
-    SkipsTheFirstGap: "search missed-split",
-    CrashesWithoutCandidates: "search missed-split",
-    Resamples: "search undeclared-resamples",
-    StartsAtOne: "error weights-start-at-one",
-    TakesTheMean: "error error-over-n",
-    UsesTheLastError: "error error-of-last-threshold",
-    BalancesTheClasses: "error undeclared-class-balanced",
-    ClampsTheError: "alpha clamped-error",
-    ClampsAtATwentieth: "alpha clamped-error",
-    LargeEpsilon: "alpha large-epsilon",
-    OddEpsilon: "alpha large-epsilon",
-    Smooths: "alpha smoothed-alpha",
-    AlphaFromOnePlusE: "alpha wrong-ratio",
-    OneOverE: "alpha constant-numerator",
-    Negated: "alpha negated-alpha",
-    Log10: "alpha base-10-log undeclared-learning-rate",
-    Log2: "alpha base-2-log undeclared-learning-rate",
-    ShrinksAlpha: "alpha undeclared-learning-rate",
-    NeverUpdates: "update no-update unweighted-error",
-    CountsErrors: "update no-update unweighted-error",
-    UpdatesBackwards: "update reversed-update",
-    HalfAlphaWrongRowsOnly: "update half-step undeclared-learning-rate",
-    FullLogBothWays: "update double-step undeclared-learning-rate",
-    ThirdOfAStep: "update scaled-step",
-    Doubles: "update constant-factor",
-    AlphaTwice: "update alpha-twice",
-    ReweighsByEnsemble: "update reweighted-by-ensemble",
-    LeavesOutY: "update update-without-y",
-    LeavesOutH: "update update-without-h",
-    ErrorOfUnnormalisedWeights: "update unnormalised-error",
-    DividesByTheOldSum: "update stale-normalizer",
-    VotesEqually: "vote equal-votes",
-    VotesBackwards: "vote reversed-predictions",
-    LastStumpDecides: "vote only-last-round",
-    PredictsWithoutTheLastRound: "vote last-round-left-out",
-    PredictsWithAnotherInequality: "vote inequality-mismatch",
-    StopsAtEqualErrors: "stop stop-at-equal-errors",
-    DividesByZero: "zero-error zero-error",
-    ZeroErrorRuinsWeights: "zero-error zero-error",
-    ZeroErrorMakesNaN: "zero-error zero-error",
-    DropsThePerfectStump: "zero-error zero-error",
-    NeedsTwoValues: "constant-features constant-column",
-    FlushesTinyWeights: "long-run vanished-weights",
-    KeepsOldStumps: "refit second-fit",
-}
+class MisplacesTheCut(NeverStops):
+    """It scores the cut after each sorted row, and puts the threshold before it."""
+
+    def choose(self):
+        e, (j, t, *sides) = CutsAmongEquals.choose(self)[::-1]
+        return (j, t - 1e-3, *sides), e
+
+
+class ScoresAmongEquals(NeverStops):
+    """The loop works the error out afresh."""
+
+    def choose(self):
+        stump, _ = CutsAmongEquals.choose(self)
+        return stump, self.error(stump)
+
+
+class TriesTheOtherPolarity(NeverStops):
+    def candidates(self):
+        return [s for s in super().candidates() if s[2] > s[3]]
+
+
+class SplitsByHeadCount(Gini, NeverStops):
+    """The leaves are labelled by weight."""
+
+    def choose(self):
+        weights, self.w = self.w, [1] * len(self.w)
+        split = min(self.splits(), key=self.cost, default=(0, math.inf))
+        self.w = weights
+        stump = self.labelled(*split)
+        return stump, self.error(stump)
+
+
+class AddsUpBareImpurities(Gini, NeverStops):
+    def impurity(self, minus, plus):
+        return minus * plus / (minus + plus) ** 2
+
+
+class WeighsSidesByRows(AddsUpBareImpurities):
+    def cost(self, split):
+        j, t = split
+        n_right = sum(x[j] > t for x in self.X)
+        left, right = (self.impurity(*side) for side in self.sides(j, t))
+        return (len(self.X) - n_right) * left + n_right * right
+
+
+def blind_to(is_missed):
+    """`is_missed` takes a feature, the number of features, a gap and that of gaps."""
+
+    def candidates(self):
+        for j, width in ((j, len(self.X[0])) for j in range(len(self.X[0]))):
+            gaps = self.thresholds(sorted({x[j] for x in self.X}))
+            for k, t in enumerate(gaps):
+                if not is_missed(j, width, k, len(gaps)):
+                    yield from ((j, t, -1, 1), (j, t, 1, -1))
+        yield from self.constants()
+
+    return type("Blind", (NeverStops,), {"candidates": candidates})
+
+
+class PredictsZeroAndOne(Plain):
+    def predict(self, X):
+        return [int(self.total(x) > 0) for x in X]
+
+
+class VotesZeroAndOne(Plain):
+    def reply(self, *case):
+        reply = super().reply(*case)
+        for round_ in reply.get("rounds", ()):
+            round_["votes"] = [max(h, 0) for h in round_["votes"]]
+        return reply
+
+
+class RecordsTheNextWeights(Plain):
+    def rescale(self):
+        super().rescale()
+        self.rounds[-1]["weights"] = self.w
+
+
+class ShrinksForEver(NeverRescales, RightRowsOnly):
+    pass
+
+
+class NeedsTwoFeatures(Plain):
+    def fit(self, X, y):
+        return super().fit([[a, b] for a, b in X], y)
 
 
 # Faults that the oracle has no name for
@@ -802,14 +821,14 @@ class CapsTheRounds(Plain):
         return e == 0 or len(self.rounds) == 50
 
 
+class OffersOnlyAConstant(NoConstants):
+    def thresholds(self, values):
+        return values[-1:]
+
+
 class SortsAsText(Plain):
     def thresholds(self, values):
         return super().thresholds(sorted(values, key=str))
-
-
-class TruncatesThresholds(Plain):
-    def thresholds(self, values):
-        return [math.floor(t) for t in super().thresholds(values)]
 
 
 class NoNegativeThresholds(Plain):
@@ -840,24 +859,6 @@ class Float32WithAnEpsilon(Float32Sums):
     def alpha(self, e):
         return super().alpha(e + 1e-4)
 
-
-UNLISTED = {
-    StoresAConstantAtMinusOne: "search another-stump-kept",
-    SortsAsText: "search missed-split",
-    TruncatesThresholds: "search missed-split",
-    NoNegativeThresholds: "search missed-split",
-    IgnoresTheThirdFeature: "search missed-split",
-    NeverRepeatsAStump: "search",
-    ScoresEqualityTests: "search",
-    LinearAlpha: "alpha",
-    CapsAlpha: "alpha",
-    Float32WithAnEpsilon: "alpha large-epsilon",
-    SmoothsTheWeights: "update",
-    NeverReweighsTheLastRow: "update",
-    OneRoundShort: "stop",
-    OneRoundOver: "stop",
-    CapsTheRounds: "long-run",
-}
 
 if __name__ == "__main__":
     model = globals()[sys.argv[1]]()

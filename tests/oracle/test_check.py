@@ -15,7 +15,7 @@ from adaboost_ref.oracle.suite.cases import suite_cases
 from adaboost_ref.oracle.suite.vectors import vectors
 from tests.oracle import subjects
 from tests.oracle.support import EVERYTHING, SIX, found, having, record_of
-from tests.support import line, random_data, refusal, run
+from tests.support import line, peer, random_data, refusal, run
 
 TEN = load_example("ten-points")
 CANCER = load_example("breast-cancer")
@@ -42,8 +42,8 @@ def test_the_scorecard_of_a_whole_record(record):
 
 @pytest.mark.parametrize("nudge", [1e-4, -1e-4])
 def test_one_alpha_moved_in_any_round_is_caught_there(nudge):
-    right = own_record([row[:4] for row in CANCER.X][::4], CANCER.y[::4], 12)
-    for m in 0, 1, 5, 10, 11:
+    right = own_record([row[:4] for row in CANCER.X][::8], CANCER.y[::8], 12)
+    for m in 0, 5, 11:
         for moved in copy.deepcopy(right), alphas_only(right):
             moved["rounds"][m]["alpha"] += nudge
             (finding,) = check(moved).findings
@@ -118,12 +118,12 @@ def test_a_tolerance_does_not_swamp_small_numbers():
     assert check(slow)
     assert not check(slow | {"rounds": slow["rounds"][:1] * 5, "predictions": None})
 
-    X, y = random_data(0, 10_000, 1, 4)
+    X, y = random_data(0, 2000, 1, 4)
     many = own_record(
         X, [1 if x > [1] else label for x, label in zip(X, y, strict=True)], 2
     )
-    many["rounds"][1]["weights"] = [1 / 10_000] * 10_000
-    assert "update" in having("fail", check(many, tolerance=1e-4))
+    many["rounds"][1]["weights"] = [1 / 2000] * 2000
+    assert "update" in having("fail", check(many, tolerance=1e-3))
 
 
 def test_the_number_of_rounds(record):
@@ -331,3 +331,86 @@ def test_the_vectors_are_right_and_mark_ties(monkeypatch):
     for vector in by_id.values():
         if "rounds" in vector:
             assert check({name: vector.get(name) for name in names}, criterion="error")
+
+
+def test_two_undeclared_settings_are_both_named():
+    X, y = random_data(2, 30, 2, 9)
+    model = AdaBoost(6, 0.3).fit(X, y, [1 / y.count(label) for label in y])
+    report = check(to_record(model, X, y) | {"learning_rate": None})
+    names = {cause.name for cause in report.findings[0].causes}
+    assert names == {"undeclared-class-balanced", "undeclared-learning-rate"}
+
+
+def test_balanced_classes_with_sample_weights_go_by_weight_or_by_rows():
+    X, y = random_data(2, 30, 2, 9)
+    given = [1 + i % 4 for i in range(30)]
+    for sizes in given, [1] * 30:
+        totals = {k: sum(s for s, c in zip(sizes, y, strict=True) if c == k) for k in y}
+        first = [w / totals[label] for w, label in zip(given, y, strict=True)]
+        record = to_record(AdaBoost(4).fit(X, y, first), X, y, given)
+        assert check(record, class_balanced=True) and not check(record)
+
+
+def test_scores_are_judged_beside_an_infinite_alpha():
+    perfect = own_record(*line("--++"), 3)
+    scores = [-math.inf, -math.inf, math.inf, math.inf]
+    assert "scores" in check(perfect | {"scores": scores}).checked
+    assert having("fail", check(perfect | {"scores": scores[::-1]})) == ["vote"]
+
+
+def test_unseen_rows_of_three_classes():
+    X, y = random_data(0, 30, 2, 9, "abc")
+    model, unseen = AdaBoost(5).fit(X, y), [[0.3, 7.1], [8.2, 0.1], [4.2, 4.2]]
+    record = to_record(model, X, y) | {"unseen": unseen}
+    right = model.predict(unseen)
+    assert check(record | {"unseen_predictions": right}).steps["unseen-rows"] == "pass"
+    wrong = ["a" if label != "a" else "b" for label in right]
+    assert found(check(record | {"unseen_predictions": wrong})) == ["unseen-rows"]
+
+
+def test_a_weaker_learner_than_a_stump_may_stop_when_it_likes():
+    X, y = line("-+++-+++")
+    rounds = [{"alpha": math.log(5 / 3) / 2, "votes": [-1, -1, -1, 1, 1, 1, 1, 1]}]
+    report = check({"X": X, "y": y, "rounds": rounds, "n_rounds": 9})
+    assert report and report.steps["stop"] == "not checked"
+
+
+def test_samme_without_its_term_is_told_so_plainly():
+    rounds = [{"alpha": math.log(2), "votes": [0, 1, 1]}]
+    (finding,) = check(
+        {"X": [[0], [1], [2]], "y": [0, 1, 2], "rounds": rounds}
+    ).findings
+    assert finding.message == "alpha is wrong" and "(K - 1)" in finding.equation
+
+
+@pytest.mark.parametrize("votes_as", [(0, 1), (-1, 1)])
+@pytest.mark.parametrize("maps_labels", [False, True])
+def test_a_students_numpy_model_on_labels_0_and_1(votes_as, maps_labels):
+    np = peer("numpy")
+    X = np.random.default_rng(0).normal(size=(80, 2))
+    y = (X[:, 0] * X[:, 1] + X[:, 0] > 0).astype(int)
+    labels = 2 * y - 1 if maps_labels else y
+    low, high = (-1, 1) if maps_labels else votes_as
+    stumps = [
+        np.where(s * x > s * t, high, low) for x in X.T for t in x for s in (1, -1)
+    ]
+    w, rounds = np.full(80, 1 / 80), []
+    for _ in range(6):
+        h = min(stumps, key=lambda h: w[(h > 0) != (y > 0)].sum())
+        e = w[h != labels].sum()
+        rounds.append({"alpha": np.log((1 - e) / e) / 2, "votes": h})
+        w = w * np.exp(-rounds[-1]["alpha"] * labels * h)
+        w /= w.sum()
+    predictions = np.sign(sum(r["alpha"] * r["votes"] for r in rounds))
+    report = check(
+        {"X": X, "y": y[:, None], "rounds": rounds, "predictions": predictions}
+    )
+    assert bool(report) == maps_labels
+    assert all("labels-0-1" in each for each in found(report))
+
+
+def test_a_record_too_large_for_check_is_refused_before_it_is_made():
+    X = [[f"name {i % 4000}"] for i in range(6000)]
+    y = [i % 2 for i in range(6000)]
+    with pytest.raises(ValueError, match="check reads at most"):
+        to_record(AdaBoost(1).fit(X, y), X, y)

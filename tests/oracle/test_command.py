@@ -153,7 +153,7 @@ def test_nan_as_c_prints_it_is_the_subjects_fault(judged):
     assert [finding["got"] for finding in report["findings"]] == ["-inf"]
 
 
-def test_the_adapter_in_c(judged, tmp_path, long_run, small_cases):
+def test_the_adapter_in_c(judged, tmp_path):
     if not shutil.which("cc"):
         absent("there is no C compiler")
     source, program = ROOT / "docs" / "examples" / "subject.c", tmp_path / "subject"

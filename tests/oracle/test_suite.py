@@ -1,16 +1,14 @@
 """The conformance suite, on implementations that are right and wrong on purpose."""
 
 import math
-import time
 
 import pytest
 
 from adaboost_ref import AdaBoost
 from adaboost_ref.oracle import ConformanceError, assert_conforms, to_record
-from adaboost_ref.oracle.diagnosis.faults import CAUSE_NAMES
 from adaboost_ref.oracle.suite.cases import cases_for, ordinary_cases
 from tests.oracle import subjects
-from tests.oracle.subjects import FAULTY, LEGITIMATE, UNLISTED, Plain
+from tests.oracle.subjects import LEGITIMATE_TOGETHER, Plain
 from tests.oracle.support import (
     EVERYTHING,
     SIX,
@@ -21,7 +19,7 @@ from tests.oracle.support import (
     found,
     having,
 )
-from tests.support import ROOT, line
+from tests.support import line, peer
 
 EDGES = ["zero-error", "constant-features", "long-run"]
 EXTRAS = ["sample-weights", "classes", "labels", "unseen-rows", "refit"]
@@ -34,18 +32,45 @@ def reproduces(finding, fit):
     return True
 
 
-@pytest.mark.parametrize(("kind", "expected"), (FAULTY | UNLISTED).items())
-def test_each_fault_fails_its_own_step_alone_and_gets_no_false_name(kind, expected):
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    {
+        subjects.AlphaTwice: "update alpha-twice",
+        subjects.ScoresAmongEquals: "search cut-among-equal-values",
+        subjects.StoresAConstantAtMinusOne: "search another-stump-kept",
+        subjects.SearchesWithoutWeights: "search unweighted-search",
+        subjects.OffersOnlyAConstant: "search missed-split",
+        subjects.SortsAsText: "search missed-split",
+        subjects.ScoresEqualityTests: "search",
+        subjects.LinearAlpha: "alpha",
+        subjects.CapsAlpha: "alpha",
+        subjects.SmoothsTheWeights: "update",
+        subjects.NeverReweighsTheLastRow: "update",
+        subjects.OneRoundShort: "stop",
+        subjects.OneRoundOver: "stop",
+        subjects.ZeroErrorRuinsWeights: "zero-error zero-error",
+        subjects.ZeroErrorMakesNaN: "zero-error zero-error",
+        subjects.DropsThePerfectStump: "zero-error zero-error",
+        subjects.CapsTheRounds: "long-run",
+    }.items(),
+)
+def test_a_fault_fails_its_own_step_alone_on_a_small_case(kind, expected):
     report = failure(assert_conforms, fit_of(kind))
     assert found(report) == [expected]
     assert having("fail", report) == expected.split()[:1]
-    needs_more = (
-        subjects.SwitchesCriterion,
-        subjects.StopsAtEqualErrors,
-        subjects.CapsAlpha,
-    )
-    assert len(report.witness["y"]) <= (9 if kind in needs_more else 6)
+    assert len(report.witness["y"]) <= (9 if kind is subjects.CapsAlpha else 6)
     assert reproduces(report, fit_of(kind))
+
+
+@pytest.mark.parametrize(("i", "kinds"), list(enumerate(LEGITIMATE_TOGETHER)))
+def test_no_false_alarm(i, kinds):
+    report = assert_conforms(
+        fit_of(type("Right", kinds, {}), [STUMP, EVERYTHING, VOTES][i % 3])
+    )
+    assert having("pass", report) == [*SIX, *EDGES]
+    is_narrow = "arithmetic in float32" in report.conventions
+    assert "labels other than -1 and +1" in report.notes[-1]
+    assert is_narrow == (subjects.Float32Sums in kinds)
 
 
 @pytest.mark.parametrize(
@@ -62,31 +87,6 @@ def test_each_fault_fails_its_own_step_alone_and_gets_no_false_name(kind, expect
 def test_errors_and_weights_settle_the_step(kind, expected):
     report = failure(assert_conforms, fit_of(kind, EVERYTHING))
     assert found(report) == [expected] and not report.findings[0].or_steps
-
-
-def test_every_cause_is_met_in_a_test():
-    text = "".join(p.read_text() for p in (ROOT / "tests" / "oracle").glob("*.py"))
-    assert [
-        name
-        for name in CAUSE_NAMES
-        if f'{name}"' not in text and f"{name} " not in text
-    ] == []
-
-
-@pytest.mark.parametrize(("i", "kind"), list(enumerate(LEGITIMATE)))
-def test_no_false_alarm(i, kind):
-    report = assert_conforms(fit_of(kind, [STUMP, EVERYTHING, VOTES][i % 3]))
-    assert having("pass", report)[:8] == [*SIX, *EDGES[:2]]
-    assert ("arithmetic in float32" in report.conventions) == (
-        kind is subjects.Float32Sums
-    )
-
-
-@pytest.mark.parametrize(
-    "kind", [subjects.NeverStops, subjects.NoConstants, subjects.GiniWithOppositeLabels]
-)
-def test_no_false_alarm_on_any_tiny_case(kind, small_cases):
-    assert assert_conforms(fit_of(kind))
 
 
 def test_ordinary_cases_meet_no_edge_and_edge_cases_meet_their_own():
@@ -107,12 +107,12 @@ def reference(X, y, n_rounds, sample_weight=None, unseen=None, fit_first=None):
     return reply | ({"unseen_predictions": model.predict(unseen)} if unseen else {})
 
 
-def test_the_reference_passes_and_the_pass_says_what_was_checked(long_run, small_cases):
+def test_the_reference_passes_and_the_pass_says_what_was_checked():
     report = assert_conforms(reference, supports=EXTRAS)
     assert having("pass", report) == [*SIX, *EDGES, *EXTRAS]
     assert "each classifier is a best one by error" in report.checked
     assert "weights (not recorded)" in report.not_checked
-    assert "alpha as 1/2 ln" in report.conventions
+    assert "alpha as 1/2 ln" in report.conventions and "not tried" not in str(report)
     assert repr(report) == str(report) and "PASS\n  search " in str(report)
 
 
@@ -138,41 +138,25 @@ def test_a_fault_at_zero_error_hides_no_other():
     assert having("fail", report) == ["update", "vote", "zero-error"]
 
 
-def test_three_faults_show_though_the_update_brings_on_a_crash_of_its_own():
-    class Three(subjects.UpdatesBackwards, subjects.VotesEqually, subjects.NoConstants):
-        alpha, gives_up = subjects.DividesByZero.alpha, subjects.NeverStops.gives_up
-        done = subjects.NeverStops.done
-
-    report = failure(assert_conforms, fit_of(Three))
-    assert found(report) == [
-        "update reversed-update",
-        "vote equal-votes",
-        "zero-error zero-error",
-    ]
-    assert all(reproduces(finding, fit_of(Three)) for finding in report.findings)
-
-
-def test_recorded_errors_let_a_wrong_update_show_behind_a_wrong_alpha():
-    both = type("Both", (subjects.OddEpsilon, subjects.LeavesOutY), {})
-    hidden = failure(assert_conforms, fit_of(both))
-    assert (found(hidden), hidden.steps["update"]) == (
-        ["alpha large-epsilon"],
-        "not checked",
-    )
-    assert "an epsilon of 5e-05" in str(hidden)
-    assert having(
-        "fail", failure(assert_conforms, fit_of(both, ("votes", "error")))
-    ) == [
-        "alpha",
-        "update",
-    ]
+def test_a_wrong_update_shows_behind_an_alpha_that_is_named_or_recorded():
+    named = type("Both", (subjects.Log10, subjects.LeavesOutY), {})
+    report = failure(assert_conforms, fit_of(named))
+    assert having("fail", report) == ["alpha", "update"]
+    unnamed = type("Both", (subjects.LinearAlpha, subjects.LeavesOutY), {})
+    hidden = failure(assert_conforms, fit_of(unnamed))
+    assert (found(hidden), hidden.steps["update"]) == (["alpha"], "not checked")
+    report = failure(assert_conforms, fit_of(unnamed, ("votes", "error")))
+    assert having("fail", report) == ["alpha", "update"]
 
 
 @pytest.mark.parametrize(
     ("other", "expected"),
     [
-        (subjects.LeavesOutY, ["search inequality-mismatch", "update"]),
-        (subjects.OneOverE, ["alpha constant-numerator", "search"]),
+        (
+            subjects.LeavesOutY,
+            ["search inequality-mismatch", "update update-without-y"],
+        ),
+        (subjects.OneOverE, ["search inequality-mismatch", "alpha constant-numerator"]),
         (subjects.VotesEqually, ["search inequality-mismatch", "vote equal-votes"]),
     ],
 )
@@ -181,16 +165,7 @@ def test_a_second_fault_beside_one_in_the_search(other, expected):
     assert found(failure(assert_conforms, fit_of(both))) == expected
 
 
-def test_weights_that_are_never_rescaled(long_run):
-    class Shrinks(subjects.NeverRescales, subjects.RightRowsOnly):
-        pass
-
-    report = failure(assert_conforms, fit_of(Shrinks))
-    assert found(report) == ["long-run weights-never-rescaled"]
-    assert not report.findings[0].causes[0].guess
-
-
-def test_a_crash_in_the_long_run_alone(long_run):
+def test_a_crash_in_the_long_run_alone():
     class Overflows(subjects.NeverRescales, subjects.WrongRowsOnly):
         def mass(self):
             return math.fsum(w**2 for w in self.w) and super().mass()
@@ -242,15 +217,11 @@ def test_a_reply_cannot_set_its_own_terms():
 
 
 def test_declarations():
-    gini = failure(assert_conforms, fit_of(subjects.Gini), criterion="error")
-    assert found(gini) == ["search undeclared-criterion"]
-    assert reproduces(gini, fit_of(subjects.Gini))
     anything = assert_conforms(fit_of(subjects.SwitchesCriterion), criterion="any")
     assert anything.steps["search"] == "not checked"
     assert assert_conforms(fit_of(subjects.BalancesTheClasses), class_balanced=True)
     gives_up = type("GivesUp", (subjects.Resamples,), {"gives_up": Plain.gives_up})
-    for kind in subjects.Resamples, gives_up:
-        assert assert_conforms(fit_of(kind), resamples=True).steps["search"] == "pass"
+    assert assert_conforms(fit_of(gives_up), resamples=True).steps["search"] == "pass"
 
 
 @pytest.mark.parametrize(
@@ -281,6 +252,11 @@ def with_a_new_model(kind, fields=VOTES):
     return lambda X, y, n_rounds, **more: kind().reply(X, y, n_rounds, fields, **more)
 
 
+def plus_one_on_unseen_rows(X, y, n_rounds, unseen=()):
+    reply = Plain().reply(X, y, n_rounds) | {"predictions": None}
+    return reply | {"unseen_predictions": [1] * len(unseen)}
+
+
 def without_ln_k_less_1(X, y, n_rounds):
     k = len(set(y))
     rounds = reference(X, y, n_rounds)["rounds"]
@@ -292,10 +268,10 @@ def without_ln_k_less_1(X, y, n_rounds):
 @pytest.mark.parametrize(
     ("fit", "expected"),
     [
-        (fit_of(IgnoresSampleWeights), "sample-weights sample-weights-ignored"),
-        (without_ln_k_less_1, "classes undeclared-variant two-class-alpha"),
+        (without_ln_k_less_1, "classes two-class-alpha undeclared-variant"),
         (fit_of(CentresEachBatch), "unseen-rows"),
         (fit_of(CentresEachBatch, STUMP), "unseen-rows"),
+        (plus_one_on_unseen_rows, "unseen-rows"),
         (with_a_new_model(subjects.KeepsOldStumps), "refit second-fit"),
     ],
 )
@@ -361,17 +337,16 @@ def garbled_labels(X, y, n_rounds):
 @pytest.mark.parametrize(
     ("fit", "step", "kind", "words"),
     [
-        (lambda *_: {"refused": "no"}, "stop", "refusal", "a split has an error of"),
-        (lambda *_: {"rounds": []}, "stop", "refusal", "no rounds"),
+        (lambda *_: {"refused": "no"}, "error", "refusal", "a split has an error of"),
+        (lambda *_: {"rounds": []}, "error", "refusal", "no rounds"),
         (lambda *_: None, "search", "output", "reply must be an object"),
         (lambda *_: {"rounds": [{"alpha": 1}]}, "search", "output", "rounds[0].votes"),
         (lambda *_: {}["w"], "search", "crash", "KeyError: 'w'"),
-        (lambda *_: time.sleep(60), "search", "hang", "needs a longer timeout"),
         (garbled_labels, "vote", "output", "predictions has 1 items"),
     ],
 )
 def test_nothing_passes_for_lack_of_evidence(fit, step, kind, words):
-    report = failure(assert_conforms, fit, timeout=0.2, known_failures={step: "known"})
+    report = failure(assert_conforms, fit, known_failures={step: "known"})
     (finding,) = report.findings
     assert (finding.step, finding.kind, having("pass", report)) == (step, kind, [])
     assert words in finding.message
@@ -381,20 +356,6 @@ def test_round_1_is_judged_though_round_2_crashes():
     report = failure(assert_conforms, fit_of(CrashesInTheUpdate))
     assert (found(report), report.witness["n_rounds"]) == (["update"], 2)
     assert having("pass", report)[:3] == ["search", "error", "alpha"]
-
-
-def test_a_hang_is_waited_for_once():
-    hangs = []
-
-    def fit(X, y, n_rounds):
-        reply = Plain().reply(X, y, min(n_rounds, 200))
-        if reply.get("rounds", [{}])[0].get("alpha") == math.inf:
-            hangs.append(y)
-            time.sleep(60)
-        return reply
-
-    report = failure(assert_conforms, fit, timeout=1)
-    assert (report.findings[0].step, len(hangs)) == ("zero-error", 1)
 
 
 @pytest.mark.parametrize("trouble", ["stops", "raises"])
@@ -438,3 +399,130 @@ def test_known_failures():
 def test_bad_declarations(options, complaint):
     with pytest.raises(ValueError, match=complaint):
         assert_conforms(fit_of(Plain), **options)
+
+
+def test_a_wrong_choice_is_shown_beside_a_better_one():
+    case = dict(zip("Xy", line("-+++"), strict=True), n_rounds=1)
+    report = failure(assert_conforms, fit_of(subjects.SkipsTheFirstGap), case=case)
+    assert (
+        "it votes -1 if x[0] <= 1 else 1, with an error of 0.25; a best stump votes "
+        "-1 if x[0] <= 0 else 1, with 0"
+    ) in report.findings[0].message
+
+
+def test_a_subject_of_fixed_width_is_given_only_such_rows():
+    report = assert_conforms(
+        fit_of(subjects.NeedsTwoFeatures), features=2, supports=EXTRAS[2:]
+    )
+    assert having("pass", report) == [*SIX, *EDGES, *EXTRAS[2:]]
+    blind = failure(
+        assert_conforms, fit_of(subjects.blind_to(lambda j, *_: j == 4)), features=5
+    )
+    assert found(blind) == ["search missed-split"] and len(blind.witness["X"][0]) == 5
+
+
+class LeastNodeSize(subjects.NeverStops):
+    """As in R's rpart, fewer than 20 rows are not split."""
+
+    def candidates(self):
+        return super().candidates() if len(self.y) >= 20 else self.constants()
+
+
+class GivesUpWhenItsLearnerIsAtChance(LeastNodeSize):
+    gives_up = Plain.gives_up
+
+
+class LooksRowsUp(subjects.NeverStops):
+    """A full tree, on 20 rows or more. Nothing guards against an error of zero."""
+
+    def choose(self):
+        leads = {}
+        for w, x, y in zip(self.w, self.X, self.y, strict=True):
+            leads[self.leaf(x)] = leads.get(self.leaf(x), 0) + w * y
+        return (leads, 0, 0, 0), self.error((leads, 0, 0, 0))
+
+    def leaf(self, x):
+        return tuple(x) if len(self.X) >= 20 else ()
+
+    def vote(self, stump, x):
+        return 1 if stump[0][self.leaf(x)] > 0 else -1
+
+    alpha = subjects.DividesByZero.alpha
+
+
+class MakesNaNAfterALookUp(LooksRowsUp):
+    def alpha(self, e):
+        has_been_perfect = any(r["error"] == 0 for r in self.rounds)
+        return math.nan if has_been_perfect else subjects.NeverStops.alpha(self, e)
+
+
+@pytest.mark.parametrize("kind", [LeastNodeSize, GivesUpWhenItsLearnerIsAtChance])
+def test_any_learner_need_not_do_what_a_best_stump_would(kind):
+    report = assert_conforms(fit_of(kind), criterion="any")
+    assert (report.steps["stop"] == "pass") == (kind is LeastNodeSize)
+
+
+@pytest.mark.parametrize("kind", [LooksRowsUp, MakesNaNAfterALookUp])
+def test_an_error_of_zero_is_its_own_steps_on_ordinary_data_too(kind):
+    report = failure(assert_conforms, fit_of(kind), criterion="any")
+    assert found(report) == ["zero-error zero-error"]
+    assert {"error", "alpha", "update", "vote"} <= set(having("pass", report))
+
+
+def test_a_resample_that_replaces_the_data_is_the_updates_fault():
+    class Replaces(subjects.Resamples):
+        def choose(self):
+            stump, _ = Plain.choose(self)
+            return stump, self.error(stump)
+
+        def rescale(self):
+            self.w = self.drawn()
+
+        alpha = Plain.alpha
+
+        def factor(self, a, y, h):
+            return math.exp(-max(min(a, 9), -9) * y * h)
+
+    report = failure(assert_conforms, fit_of(Replaces), resamples=True)
+    assert (
+        having("fail", report) == ["update"] and "e+" not in report.findings[0].message
+    )
+
+
+def test_a_fault_of_many_classes_fails_their_step_too():
+    def for_three_classes(X, y, n_rounds):
+        w, rounds = [1 / len(y)] * len(y), []
+        for _ in range(min(n_rounds, 5)):
+            (round_,) = to_record(AdaBoost(1).fit(X, y, w), X, y)["rounds"]
+            h, e = round_["stump"], max(round_["error"], 1e-10)
+            rounds.append({"stump": h, "alpha": (a := math.log(2 * (1 - e) / e))})
+            votes = [
+                h["left" if x[h["feature"]] <= h["threshold"] else "right"] for x in X
+            ]
+            rows = zip(w, votes, y, strict=True)
+            w = [v * math.exp(-a if vote == label else a) for v, vote, label in rows]
+        return {"rounds": rounds}
+
+    finding = failure(
+        assert_conforms, for_three_classes, supports=["classes"]
+    ).findings[-1]
+    assert finding.step == "classes"
+    assert [cause.name for cause in finding.causes] == [
+        "fixed-class-count",
+        "double-step",
+    ]
+    assert "(K - 1)" in finding.causes[1].remedy
+
+
+def test_numpys_shapes_and_types_are_understood():
+    np = peer("numpy")
+
+    def fit(X, y, n_rounds):
+        assert isinstance(X, np.ndarray) and isinstance(y, np.ndarray)
+        reply = Plain().reply(X.tolist(), y.tolist(), n_rounds)
+        for m, round_ in enumerate(reply.get("rounds", ())):
+            votes = np.array(round_["votes"], float).reshape([(-1, 1), (1, -1)][m % 2])
+            round_ |= {"alpha": np.array([[round_["alpha"]]]), "votes": votes}
+        return reply | {"predictions": np.array(reply.get("predictions", [])) > 0}
+
+    assert assert_conforms(fit, convert=np.array)

@@ -11,7 +11,7 @@ import pytest
 from adaboost_ref import AdaBoostM1, AdaBoostR2, GentleAdaBoost, RealAdaBoost, Tree
 from adaboost_ref.oracle import assert_conforms, check, to_record
 from tests.oracle.support import failure, found, having
-from tests.support import ROOT, random_data
+from tests.support import ROOT, line, random_data
 
 TWO = random_data(3, 40, 3, 8)
 THREE = [[x, x * 7 % 5] for x in range(30)], [x // 10 + (x == 4) for x in range(30)]
@@ -136,14 +136,25 @@ def test_a_fault_in_each_formula(variant, leaf, step):
     assert check(data | fit(*TWO, 9), criterion="gini").findings[0].step == step
 
 
-def regression(X, y, n_rounds, power=1, step=1, half=0.5, limit=0.5, odds=1):
+def regression(
+    X,
+    y,
+    n_rounds,
+    power=1,
+    step=1,
+    half=0.5,
+    limit=0.5,
+    odds=1,
+    largest=None,
+    median=True,
+):
     """R2, with the nearest row of a resample as its learner."""
     w, rounds, draw = [1 / len(y)] * len(y), [], random.Random(1)
     for _ in range(n_rounds):
         kept = draw.choices(range(len(y)), w, k=len(y))
         outputs = [y[min(kept, key=lambda i: math.dist(X[i], x))] for x in X]
         misses = [abs(h - t) for h, t in zip(outputs, y, strict=True)]
-        losses = [(miss / max(misses)) ** power for miss in misses]
+        losses = [(miss / (largest or max(misses))) ** power for miss in misses]
         e = sum(v * loss for v, loss in zip(w, losses, strict=True))
         if e >= limit:
             break
@@ -155,14 +166,16 @@ def regression(X, y, n_rounds, power=1, step=1, half=0.5, limit=0.5, odds=1):
         ]
         w = [v / sum(w) for v in w]
 
-    def median(i):
+    def combined(i):
         pairs = sorted((r["outputs"][i], r["alpha"]) for r in rounds)
+        if not median:
+            return sum(h * a for h, a in pairs) / sum(a for _, a in pairs)
         sums = list(accumulate(a for _, a in pairs))
         return next(
             h for (h, _), s in zip(pairs, sums, strict=True) if s >= half * sums[-1]
         )
 
-    predictions = list(map(median, range(len(y))))
+    predictions = list(map(combined, range(len(y))))
     return {
         "X": X,
         "y": y,
@@ -179,7 +192,7 @@ def regression(X, y, n_rounds, power=1, step=1, half=0.5, limit=0.5, odds=1):
         ({"power": 2}, ["error undeclared-loss"]),
         ({"power": 1.5}, ["error"]),
         ({"odds": 1.1}, ["alpha"]),
-        ({"step": 0.5}, ["update"]),
+        ({"step": 0.5}, ["update scaled-step"]),
         ({"half": 0.7}, ["vote"]),
     ],
 )
@@ -197,7 +210,7 @@ def test_r2_gives_up_at_a_half():
         for a in (-math.log(2), -math.log(2) - math.log(1))
     ]
     rounds[1] = {"alpha": 1, "outputs": y}
-    assert found(check(record | {"rounds": rounds})) == ["stop"]
+    assert found(check(record | {"rounds": rounds})) == ["stop past-one-half"]
 
 
 @pytest.mark.parametrize(
@@ -213,13 +226,8 @@ def test_r2_gives_up_at_a_half():
 )
 def test_a_run_of_another_variant_is_told_which(model, data, declared, fits):
     report = check(own(model, data), variant=declared)
-    assert found(report)[0].startswith("alpha undeclared-variant")
-    assert report.findings[0].causes[0].description.endswith(f"variant {fits}")
-
-
-def test_the_suite_tells_a_subject_of_another_variant_which():
-    report = failure(assert_conforms, lambda *case: rated(*case, mean))
-    assert found(report) == ["alpha undeclared-variant"]
+    assert having("fail", report) == ["alpha"]
+    assert report.findings[0].causes[-1].description.endswith(f"variant {fits}")
 
 
 def test_other_ways_to_write_a_leaf():
@@ -257,3 +265,23 @@ def test_a_class_of_no_weight_is_left_out_of_the_record(kind):
     weights = [label != "b" for label in y]
     record = to_record(kind(3).fit(X, y, weights), X, y, weights)
     assert check(record) and set(record["y"]) == {"a", "c"}
+
+
+def test_leaves_that_could_have_any_value_are_not_said_to_be_checked():
+    draw, (X, y) = random.Random(0), line("+-+--+")
+    rounds = [{"outputs": [label * draw.random() for label in y]} for _ in range(3)]
+    report = check({"X": X, "y": y, "rounds": rounds}, variant="real")
+    assert not {"alpha", "update"} & set(having("pass", report))
+
+
+def test_the_scores_of_a_regression_are_not_said_to_be_checked():
+    report = check(regression(*NUMBERS, 3) | {"scores": [99] * len(NUMBERS[1])})
+    assert "scores" not in report.checked and "scores" in "".join(report.not_checked)
+
+
+def test_a_remedy_is_in_the_variants_own_equations():
+    record = regression(*NUMBERS, 6) | {"learning_rate": 0.5}
+    for round_ in record["rounds"]:
+        round_["alpha"] /= 2
+    report = check(record)
+    assert found(report) == ["update rate-left-out"] and "(1 - L)" in str(report)

@@ -99,6 +99,8 @@ def _candidates(
     base, is_setting = missed[0].rules, fault.name.startswith("undeclared-")
     is_open = is_setting or any(not run.n_held for run in missed)
     n_misses = len({str(miss.got) for run in missed for miss in run.misses[: past + 1]})
+    # Numbers that are only printed roughly were not used as they are printed.
+    ways = (False, True) if fault.sets == "tolerance" else (True, False)
     for swap, fixed in product(fault.swaps, fault.constants or [None]):
         unused = "alpha" if base.has_leaves else "leaf"
         if vars(swap)[unused] is not _TEXTBOOK[unused]:
@@ -115,7 +117,7 @@ def _candidates(
                 if c is not None and not (
                     is_setting and c == getattr(base, fault.sets)
                 ):
-                    for follows in (True, False)[: 1 + bool(past)]:
+                    for follows in ways[: 1 + bool(past)]:
                         yield scaled.but({fault.sets: c, "follows_record": follows}), c
 
 

@@ -23,7 +23,7 @@ from adaboost_ref.oracle.judging.conventions import (
     nearest_runs,
 )
 from adaboost_ref.oracle.judging.replay import Run
-from adaboost_ref.oracle.judging.rulebook import Scale
+from adaboost_ref.oracle.judging.rulebook import Scale, right_leaf
 from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import STEPS, Finding, Miss, Outcome, Step
 
@@ -101,7 +101,10 @@ def _scorecard(runs: Sequence[Run], standard: Standard) -> Scorecard:
         )
     # Behind a wrong alpha that has been named, the weights are known in every round.
     is_of_alpha = {failure.step for failure in of_numbers} == {"alpha"}
-    searched = explained if is_of_alpha else runs
+    # But a wrong formula for leaves can give two of them one value, and hide the split.
+    searched = (
+        explained if is_of_alpha and explained[0].rules.leaf is right_leaf else runs
+    )
     trusts_update = (
         not any(run.misses for run in searched) and "update" not in standard.failed
     )
@@ -264,7 +267,7 @@ def _of_stop(
     probe: Probe = partial(stops.too_few_rounds, criteria=criteria)
     early = [run for run in runs if stops.stops_unforced(run)]
     if standard.declared.has_any_learner:
-        # Its own learner may be at chance in the round that was left out. But not always.
+        # Its own learner may be at chance in the round left out, but not every time.
         is_ever_whole = any(
             len(r.record.rounds) == r.record.n_rounds != 1 for r in runs
         )

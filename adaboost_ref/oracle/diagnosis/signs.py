@@ -53,7 +53,7 @@ def has_labels_0_and_1(run: Run) -> bool:
     return list(run.record.classes) == [0, 1]
 
 
-def leaf_by_head_count(r: Round, side: Sequence[float]) -> list[float]:
+def head_counts(r: Round, side: Sequence[float]) -> list[float]:
     """How many rows of each class are in the leaf whose classes weigh so much."""
     leaf = next(leaf for leaf, each in r.choice.sides(r.votes).items() if each == side)
     rows = list(zip(r.votes, r.record.y, strict=True))

@@ -3,7 +3,7 @@
 | Module | Job |
 |---|---|
 | `rulebook`, `equations` | The formulas, as the fields of one value; and in words |
-| `replay`, `leaves` | Works each round by some rules, and compares the recorded numbers |
+| `replay`, `leaves` | Works each round by some rules, and compares the numbers |
 | `conventions` | The rules that are all right, and which of them fit a subject |
 | `votes` | Whether the predictions follow |
 | `stops` | Whether it stopped in time |

@@ -14,28 +14,28 @@ class Equations(NamedTuple):
 
 _TWO_CLASSES = Equations(
     "alpha = 1/2 ln((1 - e) / e)",
-    "w = w exp(-alpha y h(x)) / Z, with alpha = 1/2 ln((1 - e) / e)",
+    "next w = w exp(-alpha y h(x)) / Z, with alpha = 1/2 ln((1 - e) / e)",
     "G(x) = sign(sum of alpha h(x))",
 )
 _SAMME = Equations(
     "alpha = ln((K - 1) (1 - e) / e)",
-    "w = w exp(alpha) / Z on a wrong row and w / Z on a right one, with "
+    "next w = w exp(alpha) / Z on a wrong row and w / Z on a right one, with "
     "alpha = ln((K - 1) (1 - e) / e)",
     "G(x) = the class with the greatest sum of alphas",
 )
 _M1 = Equations(*(text.replace("(K - 1) ", "") for text in _SAMME))
 _REAL = Equations(
-    "h = 1/2 ln(W+ / W-)", "w = w exp(-y h(x)) / Z", "G(x) = sign(sum of h(x))"
+    "h = 1/2 ln(W+ / W-)", "next w = w exp(-y h(x)) / Z", "G(x) = sign(sum of h(x))"
 )
 _GENTLE = _REAL._replace(alpha="h = (W+ - W-) / (W+ + W-)")
 _SAMME_R = Equations(
     "h_k = (K - 1) (ln p_k - the mean of the ln p)",
-    "w = w exp(-h_y(x) / (K - 1)) / Z",
+    "next w = w exp(-h_y(x) / (K - 1)) / Z",
     "G(x) = the class with the greatest sum of h_k(x)",
 )
 _R2 = Equations(
     "alpha = ln((1 - e) / e)",
-    "w = w exp(-alpha (1 - L)) / Z, with alpha = ln((1 - e) / e)",
+    "next w = w exp(-alpha (1 - L)) / Z, with alpha = ln((1 - e) / e)",
     "G(x) = the median of the outputs, weighted by the alphas",
 )
 _OF_TWO = {"real": _REAL, "gentle": _GENTLE, "r2": _R2}

@@ -266,7 +266,7 @@ def _first_rows(table: Sequence[Numbers]) -> str:
 
 
 def unseen_winners(run: Run, are_stumps: bool) -> list[list[int]]:
-    """For each unseen row, the labels that win with every doubtful vote on their side."""
+    """For each unseen row, the labels that win if every doubtful vote is for them."""
     record = run.record
     if not (record.unseen and record.classes and can_be_judged(run)):
         return []

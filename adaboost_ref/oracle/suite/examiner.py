@@ -58,7 +58,7 @@ class Examiner:
         self.ignored: dict[str, object] = {}  # the terms that replies tried to set
 
     def ask(self, cases: Sequence[Case], is_patient: bool = False) -> Answers:
-        """It gives up at a hang or a flood, or, unless it is patient, after a few crashes."""
+        """It gives up at a costly trouble, or, unless patient, after a few crashes."""
         answers = Answers()
         for case, outcome in self.outcomes(cases):
             if isinstance(outcome, Record):
@@ -75,7 +75,7 @@ class Examiner:
         return self._excused(answers, len(cases))
 
     def _excused(self, answers: Answers, n_cases: int) -> Answers:
-        """A learner that is no best stump may be at chance in round 1, but not mostly."""
+        """Any other learner than a best stump may be at chance, on some cases."""
         refused = [pair for pair in answers.troubles if pair[1].kind == "refusal"]
         if not self.declared.has_any_learner or len(refused) > max(1, n_cases / 2):
             return answers
