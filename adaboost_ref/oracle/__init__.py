@@ -7,7 +7,7 @@ Read it in this order. Each part imports only from the parts above it.
 | `report.py` | The steps, the findings, and their text |
 | `precision.py` | Every tolerance |
 | `declared.py` | What the caller says about the subject: a learning rate, a variant |
-| `splits.py` | Every split of some data, and which are best |
+| `best_splits.py` | Every split of some data, and which are best |
 | `reply.py`, `record.py` | The type of a subject's reply; a run, as it is read |
 | `recording.py`, `scikit_learn.py` | The record of a fitted model |
 | `judging/` | Follows one run, and lists the numbers that the formulas do not allow |

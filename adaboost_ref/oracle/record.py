@@ -23,9 +23,9 @@ from adaboost_ref.inputs.labels import (
 )
 from adaboost_ref.inputs.weights import checked_weights
 from adaboost_ref.limits import MAX_ROUNDS
+from adaboost_ref.oracle.best_splits import Search
 from adaboost_ref.oracle.declared import LOSSES, TERMS, VARIANTS, Terms, one_of
 from adaboost_ref.oracle.reply import Reply, RoundReply
-from adaboost_ref.oracle.splits import Search
 from adaboost_ref.stumps import Row, Stump
 
 FORMAT, VERSION = "adaboost_ref.record", 2

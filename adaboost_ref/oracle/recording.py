@@ -14,7 +14,6 @@ from adaboost_ref.oracle.reply import Written
 from adaboost_ref.stumps import Row, Stump
 
 if TYPE_CHECKING:
-    from adaboost_ref.engine.loop import Round
     from adaboost_ref.variants import AnyBooster
 
 
@@ -40,7 +39,7 @@ def to_record(
         "X": rows,
         "y": [labels[i] for i in kept],
         **({"learning_rate": terms["learning_rate"]} if is_discrete else terms),
-        "rounds": [_written(model, round_, rows) for round_ in model.rounds_],
+        "rounds": [_written(model, m, rows) for m in range(len(model.rounds_))],
         "predictions": [predictions[i] for i in kept],
     }
     if sample_weight is not None:
@@ -61,9 +60,8 @@ def _check_size(model: "AnyBooster", n_rows: int) -> None:
         )
 
 
-def _written(
-    model: "AnyBooster", round_: "Round", rows: Sequence[Row]
-) -> dict[str, object]:
+def _written(model: "AnyBooster", m: int, rows: Sequence[Row]) -> dict[str, object]:
+    round_ = model.rounds_[m]
     h, alpha, variant = round_.classifier, float(round_.alpha), model.name
     entry: dict[str, object] = {"error": float(round_.error)}
     if variant not in ("real", "gentle"):

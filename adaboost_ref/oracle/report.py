@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal, get_args
@@ -124,10 +125,18 @@ class Report:
         facts = [("conventions", "; ".join(self.conventions))]
         if not self.findings:
             facts.insert(0, ("checked", "; ".join(self.checked)))
-            facts.insert(1, ("not checked", "; ".join(self.not_checked)))
+            facts.insert(1, ("not checked", _by_reason(self.not_checked)))
         facts += [("note", note) for note in self.notes]
         closing = [line for name, text in facts for line in _field(name, text)]
         return "\n".join([*lines, "", *closing]).rstrip()
+
+
+def _by_reason(items: Sequence[str]) -> str:
+    """Those that end in the same reason, in brackets, give it once."""
+    names = defaultdict(list)
+    for name, bracket, reason in (item.partition(" (") for item in items):
+        names[bracket + reason].append(name)
+    return "; ".join(", ".join(each) + reason for reason, each in names.items())
 
 
 def _describe(finding: Finding) -> Iterator[str]:

@@ -376,7 +376,7 @@ def test_a_weaker_learner_than_a_stump_may_stop_when_it_likes():
 
 
 def test_samme_without_its_term_is_told_so_plainly():
-    rounds = [{"alpha": math.log(2), "votes": [0, 1, 1]}]
+    rounds = [{"alpha": math.log(2) / 2, "votes": [0, 1, 1]}]
     (finding,) = check(
         {"X": [[0], [1], [2]], "y": [0, 1, 2], "rounds": rounds}
     ).findings

@@ -1,4 +1,4 @@
-"""Each row of the table of faults, as a subject: it is named, and nothing else fails."""
+"""Each row of the table of faults, as a subject: it is named, and no more fails."""
 
 import math
 import re
@@ -8,16 +8,16 @@ import pytest
 
 from adaboost_ref import AdaBoost, load_example
 from adaboost_ref.oracle import assert_conforms, check, to_record
+from adaboost_ref.oracle.best_splits import Choice
 from adaboost_ref.oracle.diagnosis import faults
 from adaboost_ref.oracle.diagnosis.explaining import swapped
 from adaboost_ref.oracle.judging.replay import first_round, replay
 from adaboost_ref.oracle.judging.rulebook import Round, Rules
 from adaboost_ref.oracle.record import RecordedRound, read_record
-from adaboost_ref.oracle.splits import Choice
 from tests.oracle import subjects as s
 from tests.oracle.support import failure, fit_of, found, having, record_of
 from tests.oracle.test_variants import NUMBERS, TWO, mean, rated, regression
-from tests.support import random_data
+from tests.support import ROOT, random_data
 
 SOME = random_data(5, 25, 2, 9)
 # The one case of 4,000 rounds takes half the time, and most rows have no bearing on it.
@@ -294,3 +294,8 @@ def test_each_row_is_named_and_fails_no_other_step(fault):
 )
 def test_a_rows_formula_is_that_of_a_program_written_apart(kind, expected):
     assert found(check(record_of(kind, *SOME, 7))) == [expected]
+
+
+def test_the_manual_lists_every_cause():
+    page = (ROOT / "docs" / "causes.md").read_text()
+    assert [name for name in faults.CAUSE_NAMES if f"`{name}`" not in page] == []

@@ -337,8 +337,8 @@ def garbled_labels(X, y, n_rounds):
 @pytest.mark.parametrize(
     ("fit", "step", "kind", "words"),
     [
-        (lambda *_: {"refused": "no"}, "error", "refusal", "a split has an error of"),
-        (lambda *_: {"rounds": []}, "error", "refusal", "no rounds"),
+        (lambda *_: {"refused": "no"}, "stop", "refusal", "a split has an error of"),
+        (lambda *_: {"rounds": []}, "stop", "refusal", "no rounds"),
         (lambda *_: None, "search", "output", "reply must be an object"),
         (lambda *_: {"rounds": [{"alpha": 1}]}, "search", "output", "rounds[0].votes"),
         (lambda *_: {}["w"], "search", "crash", "KeyError: 'w'"),

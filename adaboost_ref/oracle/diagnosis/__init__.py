@@ -7,6 +7,7 @@
 | `explaining` | Which rows reproduce a subject's numbers |
 | `failure` | A faulty step, and the table of what hides what |
 | `blame` | Which step a wrong number is charged to |
+| `checks` | The checks of the search, the vote, the stop and an error of zero |
 | `scorecard` | What passes, what fails and what is hidden |
 | `summary` | The scorecard as a report, with known failures waived |
 """
@@ -14,9 +15,10 @@
 from typing import Unpack
 
 from adaboost_ref.oracle.declared import Declarations, Declared
-from adaboost_ref.oracle.diagnosis.scorecard import Standard, score
+from adaboost_ref.oracle.diagnosis.checks import Standard
+from adaboost_ref.oracle.diagnosis.scorecard import score
 from adaboost_ref.oracle.diagnosis.summary import check_waivers, summarise, with_waivers
-from adaboost_ref.oracle.record import Record, read_record
+from adaboost_ref.oracle.record import read_record
 from adaboost_ref.oracle.report import Finding, Report, unchecked
 
 
@@ -27,10 +29,7 @@ def check(record: object, **declarations: Unpack[Declarations]) -> Report:
 
 def check_record(document: object, declared: Declared) -> Report:
     check_waivers(declared.known_failures or {})
-    return report_on(read_record(document, declared.terms()), declared)
-
-
-def report_on(record: Record, declared: Declared) -> Report:
+    record = read_record(document, declared.terms())
     if not record.rounds:
         finding = Finding("stop", "rounds", "there are no rounds to judge")
         return Report(unchecked() | {"stop": "fail"}, [finding])

@@ -8,32 +8,22 @@
 5. Otherwise it is the search.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from adaboost_ref.oracle.declared import Criterion
-from adaboost_ref.oracle.diagnosis import faults
-from adaboost_ref.oracle.diagnosis.explaining import (
-    SEVERAL,
-    Explanation,
-    by_signs,
-    explanations,
-    two_settings,
-)
+from adaboost_ref.oracle.diagnosis import explaining, faults
+from adaboost_ref.oracle.diagnosis.explaining import SEVERAL, Explanation, explanations
 from adaboost_ref.oracle.diagnosis.failure import Failure
+from adaboost_ref.oracle.diagnosis.faults import Fault
 from adaboost_ref.oracle.judging.replay import Run, follow
-from adaboost_ref.oracle.report import Cause, Miss, Step
+from adaboost_ref.oracle.report import Miss, Step
 
 MANY = 20  # runs, for a pattern over them to count as evidence
 _MOST, _FEW = 3 / 4, 1 / 10
 _ARITHMETIC: Sequence[Step] = ("error", "alpha", "update")
-
-
-Sought = Callable[[faults.Fault], bool]  # which rows of the table are worth trying
 
 
 class Blame(NamedTuple):
@@ -41,33 +31,38 @@ class Blame(NamedTuple):
     runs: Sequence[Run]  # followed with the faults that were named
 
 
-def blame(runs: Sequence[Run], criteria: Sequence[Criterion], sought: Sought) -> Blame:
-    missed = [run for run in runs if run.misses]
-    if not missed:
+def blame(runs: Sequence[Run], are_stumps: bool, sought: Sequence[Fault]) -> Blame:
+    def rows(*groups: Sequence[Fault]) -> list[Fault]:
+        return [fault for group in groups for fault in group if fault in sought]
+
+    if not (missed := [run for run in runs if run.misses]):
         return Blame([], runs)
     if shown := [run for run in missed if _miss_in("search", run)]:
-        causes = by_signs(shown, faults.OF_STUMPS)
+        causes = explaining.by_signs(shown, faults.OF_STUMPS)
         probe = partial(_miss_in, "search")
         return Blame([Failure("search", "numbers", probe, runs, causes)], runs)
-    if found := _whole_explanations(runs, sought):
+
+    if found := explaining.whole(runs, rows(faults.OF_NUMBERS), rows(faults.SETTINGS)):
         return Blame([_named(found, runs)], found[0].runs or runs)
+
     in_round_1 = [run for run in missed if not run.n_held]
-    sound = [run for run in runs if not criteria or _starts_at_least_error(run)]
+    is_many = len(runs) >= MANY
+    sound = [run for run in runs if not (are_stumps and is_many) or _starts_well(run)]
     shown = in_round_1 or missed
-    found = (
-        _another_stump(shown, sought) if len(shown) >= min(SEVERAL, len(runs)) else []
-    )
-    if found := found or _first_misses(runs, sound, sought):
-        return _with_the_next_fault(found, runs, criteria, sought)
+    if runs[0].record.is_two_class_vote and len(shown) >= min(SEVERAL, len(runs)):
+        found = list(islice(explanations(shown, rows(faults.OF_ANOTHER_STUMP), 0), 1))
+    is_on_best_stumps = sum(not run.n_held for run in sound) > _FEW * len(in_round_1)
+    if is_on_best_stumps and not found:
+        every = explanations(sound, rows(faults.OF_NUMBERS, faults.SETTINGS), 0, most=1)
+        found = [each for each in every if each.runs]
+    if found:
+        return _with_the_next_fault(found, runs, are_stumps, sought)
+
     if not in_round_1:
         return Blame(list(_after_round_1(runs)), runs)
-    unexplained = [r for r in sound if not (r.n_held or _another_stump([r], sought, 0))]
-    if len(runs) < MANY or len(unexplained) > _FEW * len(in_round_1):
-        return Blame(list(_by_recorded_inputs(runs, sound or runs)), runs)
-    guess = _likeliest_stump(in_round_1)
-    return Blame(
-        [Failure("search", "numbers", _first_miss, runs, guess, ["error"])], runs
-    )
+    if is_on_best_stumps:
+        return Blame(list(_by_recorded_inputs(runs, sound)), runs)
+    return Blame([Failure("search", "numbers", _first_miss, runs, (), ["error"])], runs)
 
 
 def _first_miss(run: Run) -> Miss | None:
@@ -78,97 +73,36 @@ def _miss_in(formula: Step | None, run: Run) -> Miss | None:
     return next((miss for miss in run.misses if miss.formula == formula), None)
 
 
-def _rows(rows: Iterable[faults.Fault], sought: Sought) -> list[faults.Fault]:
-    return [fault for fault in rows if sought(fault)]
-
-
-def _whole_explanations(runs: Sequence[Run], sought: Sought) -> list[Explanation]:
-    found = list(explanations(runs, _rows(faults.OF_NUMBERS, sought)))
-    # A setting that the caller did declare is doubted only if no fault fits.
-    is_default = runs[0].rules.learning_rate == 1
-    if not found or (is_default and found[0].runs):
-        found += explanations(runs, _rows(faults.SETTINGS, sought))
-    return found or list(islice(two_settings(runs, _rows(faults.SETTINGS, sought)), 1))
-
-
-def _named(found: Sequence[Explanation], runs: Sequence[Run]) -> Failure:
-    step, *others = dict.fromkeys(f.step for each in found for f in each.faults)
-    causes = [cause for each in found for cause in each.causes]
-    return Failure(step, "numbers", _first_miss, runs, causes, others)
-
-
-def _starts_at_least_error(run: Run) -> bool:
-    """Then no better stump can have been scored in place of the first."""
+def _starts_well(run: Run) -> bool:
+    """At the least error, so that no better stump can have been scored in its place."""
     r = next(run.rounds())
     return not r.seen or r.choice.at_most(r.true_error, r.choice.least("error"))
 
 
-def _another_stump(
-    shown: Sequence[Run], sought: Sought, least: int = SEVERAL
-) -> list[Explanation]:
-    """The first fault by which each run's first wrong number is another stump's."""
-    record = shown[0].record
-    if not record.is_two_class_vote or any(
-        r.misses[0].kind == "weights" for r in shown
-    ):
-        return []
-    rows = _rows(faults.OF_ANOTHER_STUMP, sought)
-    rows = [fault for fault in rows if len(shown) >= least or not fault.needs_several]
-    found = list(islice(explanations(shown, rows, past=0), 1))
-    return [
-        each._replace(
-            causes=[replace(c, guess=len(shown) < least) for c in each.causes]
-        )
-        for each in found
-    ]
-
-
-def _likeliest_stump(shown: Sequence[Run]) -> list[Cause]:
-    for fault in faults.OF_ANOTHER_STUMP:
-        n_explained = sum(any(explanations([run], [fault], past=0)) for run in shown)
-        if fault.step == "search" and n_explained > _MOST * len(shown):
-            return [replace(fault.cause(), guess=True)]
-    return []
-
-
-def _first_misses(
-    runs: Sequence[Run], sound: Sequence[Run], sought: Sought
-) -> list[Explanation]:
-    """The faults that reproduce round 1 on best stumps, or else each first miss."""
-    rows = _rows([*faults.OF_NUMBERS, *faults.SETTINGS], sought)
-    rows = [fault for fault in rows if fault.swaps]
-    if any(run.misses and not run.n_held for run in runs):
-        shown = sound if len(runs) >= MANY else runs
-        found = list(explanations([r for r in shown if r.errors], rows, 0, most=1))
-    else:
-        shown, found = runs, list(explanations(runs, rows, past=0))
-    is_guess = sum(bool(run.misses) for run in shown) < SEVERAL
-    return [
-        each._replace(causes=[replace(c, guess=is_guess) for c in each.causes])
-        for each in found
-        if each.faults[0].step == found[0].faults[0].step
-    ]
+def _named(found: Sequence[Explanation], runs: Sequence[Run]) -> Failure:
+    """A setting that gives the same numbers as a fault leaves no doubt of the step."""
+    rows = [fault for each in found for fault in each.faults]
+    rows = [fault for fault in rows if fault not in faults.SETTINGS] or rows
+    step, *others = dict.fromkeys(fault.step for fault in rows)
+    causes = [cause for each in found for cause in each.causes]
+    if causes[0].guess and rows[0] in faults.OF_ANOTHER_STUMP:
+        others = ["error" if step == "search" else "search"]
+    return Failure(step, "numbers", _first_miss, runs, causes, others)
 
 
 def _with_the_next_fault(
     found: Sequence[Explanation],
     runs: Sequence[Run],
-    criteria: Sequence[Criterion],
-    sought: Sought,
+    are_stumps: bool,
+    sought: Sequence[Fault],
 ) -> Blame:
-    first, rules = _named(found, runs), found[0].runs[0].rules
-    if len(runs) < MANY and found[0].faults[0] in faults.OF_ANOTHER_STUMP:
-        first = replace(
-            first, or_steps=["error" if first.step == "search" else "search"]
-        )
-    again = [follow(run.record, rules) for run in runs]
-    # Where the wrong stump was scored, there is no telling which one the update used.
-    is_loose = found[0].faults[0] in faults.OF_ANOTHER_STUMP
-    clear = [b for a, b in zip(runs, again, strict=True) if a.n_held or not is_loose]
-    rest = blame(clear, criteria, lambda row: row.step != first.step and sought(row))
-    others = [
-        each for each in rest.failures if each.step != first.step and _stands(each)
-    ]
+    first = _named(found, runs)
+    again = [follow(run.record, found[0].runs[0].rules) for run in runs]
+    # Where another stump was scored, there is no telling which one the update used.
+    is_exact = found[0].faults[0] not in faults.OF_ANOTHER_STUMP
+    clear = [b for a, b in zip(runs, again, strict=True) if is_exact or a.n_held]
+    rest = blame(clear, are_stumps, [row for row in sought if row.step != first.step])
+    others = [f for f in rest.failures if f.step != first.step and _stands(f)]
     return Blame([first, *others], rest.runs if others else again)
 
 
@@ -183,53 +117,41 @@ def _stands(failure: Failure) -> bool:
 
 def _by_recorded_inputs(runs: Sequence[Run], sound: Sequence[Run]) -> Iterator[Failure]:
     """Each formula whose inputs are known is judged by itself."""
-    rounds = [each for run in runs for each in run.record.rounds]
-    has_errors = all(each.error is not None for each in rounds)
-    steps = [s for s in _ARITHMETIC if any(_miss_in(s, run) for run in runs)]
+    has_leaves = runs[0].rules.has_leaves
+    has_errors = all(r.error is not None for run in runs for r in run.record.rounds)
+    # If first rounds of equal error have equal alphas, the error may well be right.
+    pairs = {(f"{r.errors[0]:.9f}", f"{r.record.rounds[0].alpha:.4g}") for r in sound}
+    is_of_e_alone = len(pairs) == len(dict(pairs))
+    steps = [step for step in _ARITHMETIC if any(_miss_in(step, run) for run in runs)]
     for step in steps:
         failure = Failure(step, "numbers", partial(_miss_in, step), runs)
-        if step != "alpha" or has_errors or runs[0].rules.has_leaves:
+        if step != "alpha" or has_errors or has_leaves:
             yield failure
-        elif _alpha_depends_on_e_alone(sound):
+        elif is_of_e_alone:
             yield replace(failure, or_steps=["error"])
         elif "error" not in steps:
             yield replace(failure, step="error", or_steps=["alpha"])
-    if has_errors and steps == ["alpha"] and not runs[0].rules.has_leaves:
-        failure = Failure("update", "numbers", partial(_miss_in, None), runs)
-        yield from [failure] if any(map(failure.probe, runs)) else []
-
-
-def _alpha_depends_on_e_alone(runs: Sequence[Run]) -> bool:
-    """Whether first rounds of equal error have equal alphas, whatever the data."""
-    alphas: dict[str, set[str]] = defaultdict(set)
-    for run in runs:
-        alphas[f"{run.errors[0]:.9f}"].add(f"{run.record.rounds[0].alpha:.4g}")
-    return all(len(each) == 1 for each in alphas.values())
+    if has_errors and steps == ["alpha"] and not has_leaves:
+        yield from Failure("update", "numbers", partial(_miss_in, None), runs).if_seen()
 
 
 def _after_round_1(runs: Sequence[Run]) -> Iterator[Failure]:
-    firsts = [(run, run.first_missed) for run in runs if run.first_missed]
-    miss = firsts[0][0].misses[0]
-    if all(run.misses[0].formula for run, _ in firsts):
+    missed = [run for run in runs if run.misses]
+    if all(run.misses[0].formula for run in missed):
         yield from _by_recorded_inputs(runs, runs)
         return
     # The steps that could give such a number from right weights.
-    others: list[Step] = ["error"] if miss.kind == "error" else ["alpha", "error"]
-    others = [] if miss.kind == "stump" else others[: 2 - runs[0].rules.has_leaves]
+    kind = missed[0].misses[0].kind
+    others: list[Step] = ["alpha"] if kind in ("alpha", "outputs") else []
+    others += ["error"] if kind in ("alpha", "error") else []
     is_lone = all(
-        {each.round for each in run.misses} == {r.number} and run.errors[r.number + 1 :]
-        for run, r in firsts
+        run.misses[-1].round == run.n_held + 1 < len(run.errors) - 1 for run in missed
     )
     least_held = min(e for run in runs for e in run.errors[: run.n_held])
-    is_at_small_errors = len(runs) >= MANY and all(
-        r.error < least_held for _, r in firsts
-    )
+    is_at_small_errors = all(run.errors[run.n_held] < least_held for run in missed)
     steps: list[Step] = ["update", *others]
-    if others and (
-        is_lone or is_at_small_errors
-    ):  # the other rounds show a right update
-        steps = others
-    elif len(runs) >= MANY:
-        # Round 1 has shown a right alpha, but the error only on equal weights.
-        steps = [step for step in steps if step != "alpha"]
+    if others and (is_lone or (is_at_small_errors and len(runs) >= MANY)):
+        steps = others  # the other rounds show a right update
+    elif len(runs) >= MANY and "alpha" in steps:
+        steps.remove("alpha")  # round 1 has shown it; the error, only on equal weights
     yield Failure(steps[0], "numbers", _first_miss, runs, (), steps[1:])

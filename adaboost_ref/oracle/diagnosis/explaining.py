@@ -1,7 +1,7 @@
 """Which rows of the table of faults reproduce what a subject did."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise, product
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
 from adaboost_ref.oracle.diagnosis import faults
-from adaboost_ref.oracle.diagnosis.faults import FITTED, Fault
+from adaboost_ref.oracle.diagnosis.faults import FITTED, NO_CONSTANT, Fault
 from adaboost_ref.oracle.judging.choices import is_a_stump, is_best, trusted_rounds
 from adaboost_ref.oracle.judging.conventions import scales
 from adaboost_ref.oracle.judging.replay import (
@@ -19,7 +19,7 @@ from adaboost_ref.oracle.judging.replay import (
     follow,
     replay,
 )
-from adaboost_ref.oracle.judging.rulebook import Round, Rules
+from adaboost_ref.oracle.judging.rulebook import Round, Rules, Scale
 from adaboost_ref.oracle.judging.votes import wrong_vote
 from adaboost_ref.oracle.precision import DOUBLE_NOISE, EPSILON
 from adaboost_ref.oracle.report import Cause, Miss
@@ -29,6 +29,7 @@ _GRID = (1e-9, 1e-7, 1e-5, 1e-3, 0.01, 0.1, 0.49, 1.01, 3, 10, 100)
 _BISECTIONS = 14  # after which the gap is as good as a straight line
 _ROUNDS_OF_CHOICES, _CELLS_OF_CHOICES = 20, 200_000  # enough to know a search by
 _SLIPS = 1 / 10  # a row that fails on no more of the rounds than this is a guess
+_SCALES: Sequence[Scale] = ("1/2 ln", "ln", "without the rate")
 _TEXTBOOK = vars(Rules())
 
 
@@ -40,7 +41,20 @@ class Explanation(NamedTuple):
 
 def swapped(rules: Rules, fault: Fault, swap: Rules, c: object) -> Rules:
     changes = {name: v for name, v in vars(swap).items() if v != _TEXTBOOK[name]}
-    return rules.but(changes | {fault.sets: c})
+    if fault.constants is not NO_CONSTANT:  # or c is left to an earlier fault
+        changes[fault.sets] = c
+    return rules.but(changes)
+
+
+def whole(
+    runs: Sequence[Run], rows: Sequence[Fault], settings: Sequence[Fault]
+) -> list[Explanation]:
+    """The faults, the settings, or else two settings, that reproduce every number."""
+    found = list(explanations(runs, rows))
+    # A learning rate that was declared is doubted only if no fault fits.
+    if not found or (found[0].runs and runs[0].rules.learning_rate == 1):
+        found += explanations(runs, settings)
+    return found or list(islice(_two_settings(runs, settings), 1))
 
 
 def explanations(
@@ -50,44 +64,51 @@ def explanations(
     most: int | None = None,
 ) -> Iterator[Explanation]:
     """The rows under which every run holds, until `past` rounds after its miss."""
-    runs = sorted(runs, key=lambda run: (not run.misses, -_gap_of(run)))
-    missed, named, settled = [run for run in runs if run.misses], set(), set()
+    missed = [run for run in runs if run.misses and run.n_held < (most or math.inf)]
+    missed.sort(key=_gap_of, reverse=True)
+    runs, found = (
+        list({id(run): run for run in (*missed, *runs)}.values()),
+        list[Fault](),
+    )
+    is_guess = not past and len(missed) < SEVERAL
     for fault in rows if missed else ():
-        is_too_late = fault.step == "update" and fault.swaps and not missed[0].n_held
-        # A fitted constant could turn one row into another that has been named.
-        is_spent = fault.constants is FITTED and (fault.step, fault.sets) in settled
-        is_too_early = (
-            fault.step == "alpha"
-            and missed[0].misses[0].kind == "weights"
-            and fault.sets == "c"
-        )
-        if fault.name in named or is_too_late or is_too_early or is_spent:
+        if any(_settles(other, fault) for other in found):
             continue
         if not fault.swaps and all(map(fault.fits, missed)):
-            named.add(fault.name)
             yield Explanation([fault], [fault.cause(runs[0])], [])
+        if not _could_explain(fault, missed[0].misses[0], is_guess):
+            continue
         for rules, c in _candidates(fault, missed, past):
             if again := _reproduced(runs, fault, rules, past, most):
-                named.add(fault.name)
-                settled.add((fault.step, fault.sets))
-                yield Explanation([fault], [fault.cause(runs[0], c)], again)
-                if fault.is_final:
-                    return
+                found.append(fault)
+                cause = replace(fault.cause(runs[0], c), guess=is_guess)
+                yield Explanation([fault], [cause], again)
                 break
 
 
-def two_settings(runs: Sequence[Run], rows: Sequence[Fault]) -> Iterator[Explanation]:
-    """Pairs of undeclared settings that reproduce the runs together."""
-    for fault in rows:
-        for c in fault.constants:
-            if (rules := runs[0].rules.but({fault.sets: c})) == runs[0].rules:
-                continue
+def _settles(named: Fault, other: Fault) -> bool:
+    """A fitted constant could turn one row into another that has been named."""
+    is_alike = (named.step, named.sets) == (other.step, other.sets)
+    is_spent = is_alike and other.constants == FITTED
+    return named.is_final or named.name == other.name or is_spent
+
+
+def _could_explain(fault: Fault, miss: Miss, is_guess: bool) -> bool:
+    """No update comes before round 1, and no stump's score reaches its own weights."""
+    if miss.kind == "weights" and fault in faults.OF_ANOTHER_STUMP:
+        return False
+    is_too_late = fault.step == "update" and miss.round == 1
+    return not (is_too_late or (is_guess and fault.needs_several))
+
+
+def _two_settings(runs: Sequence[Run], rows: Sequence[Fault]) -> Iterator[Explanation]:
+    for fault, c in ((row, c) for row in rows for c in row.constants):
+        rules = runs[0].rules.but({fault.sets: c})
+        if rules != runs[0].rules:
             rules = replace(rules, scale=scales(rules)[0])
             again = [follow(run.record, rules, past=0) for run in runs]
             others = [other for other in rows if other is not fault]
-            for found in (
-                explanations(again, others) if all(map(fault.fits, again)) else ()
-            ):
+            for found in explanations(again, others * all(map(fault.fits, again))):
                 causes = [fault.cause(runs[0], c), *found.causes]
                 yield Explanation([fault, *found.faults], causes, found.runs)
 
@@ -96,29 +117,34 @@ def _candidates(
     fault: Fault, missed: Sequence[Run], past: int
 ) -> Iterator[tuple[Rules, object]]:
     """Each way to have the fault, under each convention that the misses leave open."""
-    base, is_setting = missed[0].rules, fault.name.startswith("undeclared-")
+    base, is_setting = missed[0].rules, fault in faults.SETTINGS
     is_open = is_setting or any(not run.n_held for run in missed)
-    n_misses = len({str(miss.got) for run in missed for miss in run.misses[: past + 1]})
     # Numbers that are only printed roughly were not used as they are printed.
     ways = (False, True) if fault.sets == "tolerance" else (True, False)
-    for swap, fixed in product(fault.swaps, fault.constants or [None]):
-        unused = "alpha" if base.has_leaves else "leaf"
-        if vars(swap)[unused] is not _TEXTBOOK[unused]:
-            continue
-        rules = swapped(base, fault, swap, 1e-3 if fixed is None else fixed)
-        for scale in scales(rules) if is_open else [base.scale]:
-            scaled = replace(rules, scale=scale, follows_record=True)
-            constants: Iterable[object] = [fixed]
-            if fixed is None and (past or n_misses >= SEVERAL):
-                digits = (1, 2, 3, 4, 9) if n_misses >= SEVERAL else (1, 2, 3)
-                roots = _fitted(scaled, fault.sets, missed[0])
-                constants = (float(f"{c:.{d}g}") for c in roots for d in digits)
-            for c in dict.fromkeys(constants):
-                if c is not None and not (
-                    is_setting and c == getattr(base, fault.sets)
-                ):
-                    for follows in ways[: 1 + bool(past)]:
-                        yield scaled.but({fault.sets: c, "follows_record": follows}), c
+    # Another variant or rate may bring its own scales.
+    every = _SCALES if fault.sets in ("variant", "learning_rate") else scales(base)
+    unused = "alpha" if base.has_leaves else "leaf"
+    for swap in (s for s in fault.swaps if vars(s)[unused] is _TEXTBOOK[unused]):
+        for scale in every if is_open else [base.scale]:
+            scaled = replace(base, scale=scale, follows_record=True)
+            constants = fault.constants or _constants(scaled, fault, swap, missed, past)
+            for c, follows in product(constants, ways if past else ways[:1]):
+                rules = swapped(scaled, fault, swap, c)
+                is_new = not is_setting or c != getattr(base, fault.sets)
+                if is_new and (scale in scales(rules) or not is_open):
+                    yield replace(rules, follows_record=follows), c
+
+
+def _constants(
+    rules: Rules, fault: Fault, swap: Rules, missed: Sequence[Run], past: int
+) -> list[float]:
+    """Round ones first. Any one miss fits some constant, so it needs to be round."""
+    n_misses = len({str(miss.got) for run in missed for miss in run.misses[: past + 1]})
+    digits = (1, 2, 3, 4, 9) if n_misses >= SEVERAL else (1, 2, 3) if past else ()
+    roots = (
+        _fitted(lambda c: swapped(rules, fault, swap, c), missed[0]) if digits else ()
+    )
+    return list(dict.fromkeys(float(f"{c:.{d}g}") for c in roots for d in digits))
 
 
 def _gap_of(run: Run) -> float:
@@ -144,12 +170,12 @@ def _size(number: object, miss: Miss) -> float:
     return abs(number) if miss.kind == "outputs" else number
 
 
-def _fitted(rules: Rules, name: str, run: Run) -> Iterator[float]:
+def _fitted(rules_with: Callable[[float], Rules], run: Run) -> Iterator[float]:
     """Each constant that closes the run's first gap. One bisection serves every row."""
 
     def gap(c: float) -> float:
         with suppress(ArithmeticError, ValueError):
-            tried = rules.but({name: c, "tolerance": DOUBLE_NOISE, "float32": False})
+            tried = replace(rules_with(c), tolerance=DOUBLE_NOISE, float32=False)
             start = run.last_held if run.n_held > 1 else None
             for r in replay(start or first_round(run.record, tried), tried):
                 if r.number > run.n_held:

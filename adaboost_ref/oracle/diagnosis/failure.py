@@ -54,6 +54,9 @@ class Failure:
     causes: Sequence[Cause] = ()
     or_steps: Sequence[Step] = ()
 
+    def if_seen(self) -> list["Failure"]:
+        return [self] if any(map(self.probe, self.runs)) else []
+
     def finding(self, run: Run) -> Finding | None:
         if (miss := self.probe(run)) is None:
             return None

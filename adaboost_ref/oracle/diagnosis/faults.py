@@ -25,7 +25,7 @@ from adaboost_ref.oracle.diagnosis.searches import (
     is_last_gap,
     scoring,
 )
-from adaboost_ref.oracle.judging.equations import equations
+from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import (
     Rules,
@@ -40,17 +40,18 @@ from adaboost_ref.oracle.judging.rulebook import (
 from adaboost_ref.oracle.precision import GREATEST_DOUBLE
 from adaboost_ref.oracle.report import Cause, Step
 
+NO_CONSTANT = (0,)
 FITTED = ()  # in place of constants: one is worked out from the subject's numbers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fault:
     name: str
     step: Step
     description: str
     remedy: str
     swaps: Sequence[Rules] = ()  # each is one way to have the fault
-    constants: Sequence[object] = (0,)
+    constants: Sequence[object] = NO_CONSTANT
     _: KW_ONLY
     sets: str = "c"  # the field of the rules that takes the constant
     fits: Callable[[Run], bool] = lambda run: True  # must hold of each run as well

@@ -10,12 +10,17 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby, product
 
+from adaboost_ref.oracle.best_splits import (
+    IMPURITIES,
+    Side,
+    Split,
+    error_with_two_labels,
+)
 from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.judging.choices import is_best
 from adaboost_ref.oracle.judging.rulebook import Round, Rules
 from adaboost_ref.oracle.precision import SAME_ERROR
 from adaboost_ref.oracle.record import Record
-from adaboost_ref.oracle.splits import IMPURITIES, Side, Split, error_with_two_labels
 
 _MOST_EQUALS = 100  # among more rows than this, some cut has almost any error
 

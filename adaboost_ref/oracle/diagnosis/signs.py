@@ -94,7 +94,7 @@ def is_rounded_as_much(run: Run) -> bool:
 
 
 def _is_right(record: Record, run: Run) -> bool:
-    return any(fitting_runs([record], list(conventions([record], run.rules.tolerance))))
+    return any(fitting_runs([record], conventions([record], run.rules.tolerance)))
 
 
 def has_weights_a_round_late(run: Run) -> bool:

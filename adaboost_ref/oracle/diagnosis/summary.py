@@ -66,7 +66,11 @@ def summarise(
         conventions.append(f"alpha = {perfect.alpha:.4g} at e = 0")
     if is_float32(records) or any(run.rules.float32 for run in runs):
         conventions.append("arithmetic in float32")
-    notes = _merged(map(_notes, runs))
+    stalls = [m for run in runs if (m := stalled_at(run))]
+    notes = _merged(map(_notes, runs)) + [
+        f"from round {m}, nearly every classifier is at chance and adds nothing"
+        for m in stalls[:1]
+    ]
     return Report(steps, findings, (), checked, not_checked, conventions, notes)
 
 
@@ -110,8 +114,6 @@ def _notes(run: Run) -> Iterator[str]:
     has_zero = len(record.classes) == 2 and 0 in (record.predictions or ())
     if has_zero and not votes.wrong_vote(run):
         yield "a zero vote is predicted as 0, which is no label"
-    if m := stalled_at(run):
-        yield f"from round {m}, nearly every classifier is at chance and adds nothing"
 
 
 def check_waivers(known: Mapping[str, str], others: Iterable[str] = ()) -> None:

@@ -2,7 +2,7 @@
 
 | Module | Job |
 |---|---|
-| `rulebook`, `equations` | The formulas, as the fields of one value; and in words |
+| `rulebook`, `in_words` | The formulas, as the fields of one value, and as text |
 | `replay`, `leaves` | Works each round by some rules, and compares the numbers |
 | `conventions` | The rules that are all right, and which of them fit a subject |
 | `votes` | Whether the predictions follow |

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from adaboost_ref.oracle.best_splits import Side
 from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Round
 from adaboost_ref.oracle.judging.stops import next_choice
+from adaboost_ref.oracle.precision import DOUBLE_NOISE
 from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import Miss
-from adaboost_ref.oracle.splits import Side
 from adaboost_ref.stumps import Stump
 
 # A run has stalled if nearly all of its last rounds have next to no say.
@@ -34,6 +35,9 @@ def is_a_stump(r: Round) -> bool:
 def is_best(r: Round, criteria: Sequence[Criterion]) -> bool:
     allows = r.choice.allows_leaves if r.rules.has_leaves else r.choice.allows
     sides = labelled_sides(r)
+    # scikit-learn subtracts its sums, and so can see any gain in so light a leaf.
+    if r.rules.has_leaves and min(map(sum, sides.values())) < DOUBLE_NOISE:
+        return True
     return any(allows(criterion, sides) for criterion in criteria)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import get_args
 
@@ -28,30 +27,25 @@ def scales(rules: Rules) -> list[Scale]:
 
 def conventions(
     records: Sequence[Record], tolerance: float, scale: Scale | None = None
-) -> Iterator[Rules]:
+) -> list[Rules]:
     """Those that could matter for these records, the plainest first."""
     plain = Rules(**vars(records[0].terms), tolerance=tolerance)
     every_scale = scales(plain)
     if any(record.rounds[1:] for record in records) and all(map(_sums_to_one, records)):
         every_scale.append("a share of all the alphas")
     is_weighted = any(len(set(record.sample_weight)) > 1 for record in records)
-    for float32, reading, follows, absent, by_rows, each in product(
-        _either(could_be_float32(_sample(records))),
-        _readings(records),
-        (False, True),
-        _either(not all(all(record.sample_weight) for record in records)),
-        _either(plain.class_balanced and is_weighted),
-        [scale] if scale else every_scale,
-    ):
-        yield replace(
-            plain,
-            scale=each,
-            reading=reading,
-            float32=float32,
-            follows_record=follows,
-            counts_absent_classes=absent,
-            balances_rows=by_rows,
-        )
+    ways: dict[str, Sequence[object]] = {
+        "float32": _either(could_be_float32(_sample(records))),
+        "reading": _readings(records),
+        "follows_record": (False, True),
+        "counts_absent_classes": _either(
+            not all(all(r.sample_weight) for r in records)
+        ),
+        "balances_rows": _either(plain.class_balanced and is_weighted),
+        "scale": [scale] if scale else every_scale,
+    }
+    every = product(*ways.values())
+    return [plain.but(dict(zip(ways, chosen, strict=True))) for chosen in every]
 
 
 def _either(matters: bool) -> Sequence[bool]:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from adaboost_ref.oracle.judging.equations import equations
+from adaboost_ref.oracle.best_splits import Side
+from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.rulebook import Round, ln, right_leaf
 from adaboost_ref.oracle.precision import EPSILON, LEAST_DOUBLE
 from adaboost_ref.oracle.record import Numbers
 from adaboost_ref.oracle.report import Miss, Step
-from adaboost_ref.oracle.splits import Side
 
 _ROUNDING_OF_1_LESS_P = 2**-54
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
-from adaboost_ref.oracle.judging.equations import equations
+from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.leaves import judge_leaves
 from adaboost_ref.oracle.judging.rulebook import (
     Carried,

@@ -17,6 +17,7 @@ from itertools import accumulate
 from operator import mul
 from typing import Literal, NamedTuple
 
+from adaboost_ref.oracle.best_splits import Choice, Side
 from adaboost_ref.oracle.declared import Loss, Terms
 from adaboost_ref.oracle.precision import (
     FLOAT32_UNIT,
@@ -26,7 +27,6 @@ from adaboost_ref.oracle.precision import (
 )
 from adaboost_ref.oracle.record import Numbers, Record, RecordedRound
 from adaboost_ref.oracle.report import Miss
-from adaboost_ref.oracle.splits import Choice, Side
 from adaboost_ref.stumps import Row, Stump
 
 OnThreshold = Literal["left", "right", "to +1", "to -1"]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
+from adaboost_ref.oracle.best_splits import Choice
 from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
 from adaboost_ref.oracle.judging.replay import Run, first_round
 from adaboost_ref.oracle.judging.votes import Vote
 from adaboost_ref.oracle.precision import LEAST_DOUBLE, LEAST_FLOAT32
 from adaboost_ref.oracle.report import Miss
-from adaboost_ref.oracle.splits import Choice
 
 
 def chance(run: Run) -> float:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 from operator import add
 
-from adaboost_ref.oracle.judging.equations import equations
+from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.leaves import for_each_class
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.precision import (

@@ -10,9 +10,9 @@ from adaboost_ref.inputs.features import checked_rows
 from adaboost_ref.inputs.labels import Label, checked_labels, sorted_classes
 from adaboost_ref.inputs.weights import checked_weights
 from adaboost_ref.limits import MAX_ROUNDS
+from adaboost_ref.oracle.best_splits import Choice
 from adaboost_ref.oracle.record import Record, read_record, unread_fields
 from adaboost_ref.oracle.report import Step
-from adaboost_ref.oracle.splits import Choice
 from adaboost_ref.stumps import Row
 
 _NEAR_CHANCE = 0.47

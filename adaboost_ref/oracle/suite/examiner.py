@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.oracle.declared import CRITERIA, STUMP_CRITERIA, TERMS, Declared
+from adaboost_ref.oracle.diagnosis.explaining import SEVERAL
 from adaboost_ref.oracle.judging import stops
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Rules
@@ -77,7 +78,9 @@ class Examiner:
     def _excused(self, answers: Answers, n_cases: int) -> Answers:
         """Any other learner than a best stump may be at chance, on some cases."""
         refused = [pair for pair in answers.troubles if pair[1].kind == "refusal"]
-        if not self.declared.has_any_learner or len(refused) > max(1, n_cases / 2):
+        if not self.declared.has_any_learner or len(refused) > max(
+            SEVERAL, n_cases / 2
+        ):
             return answers
         again = self.outcomes([replace(case, n_rounds=1) for case, _ in refused])
         pairs = zip(refused, again, strict=True)

@@ -12,13 +12,13 @@ from typing import Protocol
 from adaboost_ref.formulas import next_weights, sign
 from adaboost_ref.inputs.features import as_list
 from adaboost_ref.inputs.settings import check_positive
+from adaboost_ref.oracle.best_splits import Choice
 from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
 from adaboost_ref.oracle.diagnosis.faults import SECOND_FIT, ZERO_ONE_LABELS
 from adaboost_ref.oracle.diagnosis.summary import with_waivers
 from adaboost_ref.oracle.judging.rulebook import half_ln
 from adaboost_ref.oracle.precision import DOUBLE_NOISE, SAME_ERROR, TOLERANCE
 from adaboost_ref.oracle.report import Cause, Finding, Report, Step, unchecked
-from adaboost_ref.oracle.splits import Choice
 from adaboost_ref.oracle.subjects import TIMEOUT, Trouble, guarded
 from adaboost_ref.oracle.suite import asserted
 from adaboost_ref.oracle.suite.case import Case, reweighted

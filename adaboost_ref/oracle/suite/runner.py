@@ -12,8 +12,9 @@ from fnmatch import fnmatchcase
 from adaboost_ref.inputs.features import as_list
 from adaboost_ref.oracle.declared import Declared, Terms
 from adaboost_ref.oracle.diagnosis import faults
+from adaboost_ref.oracle.diagnosis.checks import Standard
 from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden
-from adaboost_ref.oracle.diagnosis.scorecard import Scorecard, Standard, score
+from adaboost_ref.oracle.diagnosis.scorecard import Scorecard, score
 from adaboost_ref.oracle.diagnosis.summary import (
     check_waivers,
     summarise,

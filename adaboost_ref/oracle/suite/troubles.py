@@ -35,12 +35,14 @@ def placed(examiner: Examiner, case: Case, trouble: Miss) -> Finding:
         is_a_stop = trouble.formula == "stop"
         return trouble.charged_to("stop" if is_a_stop else "update", (), ORDINARY[3:])
     if trouble.formula == "stop":
-        # A poor search finds a good stump on some case; a wrong error may pass none.
-        if not examiner.ask(
-            with_features(ordinary_cases()[-8:], len(case.X[0]))
-        ).records:
-            return trouble.charged_to("error", (), ["search", "stop"])
-        return trouble.charged_to("search", (), ["error", "stop"])
+        # A poor search does well on some case, and an error that is too great is still
+        # 0 on separable data.
+        def answers(cases: Sequence[Case]) -> bool:
+            return bool(examiner.ask(with_features(cases[-8:], len(case.X[0]))).records)
+
+        step: Step = "error" if answers(cases_for("zero-error")) else "stop"
+        step = "search" if answers(ordinary_cases()) else step
+        return trouble.charged_to(step, (), ["search", "error", "stop"])
     return trouble.charged_to("search", (), ORDINARY[1:])
 
 

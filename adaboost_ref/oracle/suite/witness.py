@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
+from adaboost_ref.oracle.diagnosis.checks import Standard
 from adaboost_ref.oracle.diagnosis.failure import Failure
-from adaboost_ref.oracle.diagnosis.scorecard import Standard, score
+from adaboost_ref.oracle.diagnosis.scorecard import score
 from adaboost_ref.oracle.judging.conventions import conventions, fitting_runs
 from adaboost_ref.oracle.judging.replay import follow
 from adaboost_ref.oracle.record import Record
@@ -77,7 +78,7 @@ def _causes_alone(
     """What is named when only this case is judged; None if it then passes."""
     if not isinstance(outcome, Record):
         return None if outcome is None else set()
-    every = list(conventions([outcome], examiner.declared.tolerance))
+    every = conventions([outcome], examiner.declared.tolerance)
     if not sought and not any(fitting_runs([outcome], every)):
         return set()  # it fails, and there is no need to find out why
     failures = score([outcome], Standard(examiner.declared, examiner.criteria)).failures
