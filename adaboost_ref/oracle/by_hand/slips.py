@@ -14,7 +14,7 @@ from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.diagnosis import faults
 from adaboost_ref.oracle.diagnosis.explaining import swapped
 from adaboost_ref.oracle.judging.choices import is_best
-from adaboost_ref.oracle.judging.equations import equations
+from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.replay import Run, first_round, follow, replay
 from adaboost_ref.oracle.judging.rulebook import Round, Rules, ln
 from adaboost_ref.oracle.precision import DOUBLE_NOISE, GREATEST_DOUBLE
