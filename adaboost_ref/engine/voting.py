@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, repeat
+from itertools import count, pairwise, repeat
 from operator import add
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, cast
 
 from adaboost_ref.arithmetic import Real, infinity
 from adaboost_ref.arithmetic.rounding import digits, vote_noise
@@ -21,8 +21,6 @@ from adaboost_ref.learners.trees import (
     outputs_of,
     stump_sides,
 )
-
-Kind = TypeVar("Kind")
 
 
 class Stage(NamedTuple):
@@ -88,12 +86,14 @@ class RunningVote(Generic[Real]):
         alphas: dict[int, list[Real]] = defaultdict(list)
         stumps = defaultdict(list)
         for voice in voices:
-            if voice.stump:
-                alphas[voice.stump[0]].append(voice.alpha)
-                stumps[voice.stump[0]].append(voice.stump)
+            if (stump := voice.stump) and len(voices) > 1:
+                alphas[stump[0]].append(voice.alpha)
+                stumps[stump[0]].append(stump)
             else:
+                kind_of: dict[Output, int] = defaultdict(count().__next__)
                 outputs = outputs_of(voice.classifier, self._rows)
-                self._add([voice.alpha], outputs, {h: [h] for h in set(outputs)})
+                kinds = list(map(kind_of.__getitem__, outputs))
+                self._add([voice.alpha], kinds, {n: [h] for h, n in kind_of.items()})
 
         # Rows between the same two thresholds of a feature get the same outputs.
         for feature, group in stumps.items():
@@ -109,12 +109,16 @@ class RunningVote(Generic[Real]):
     def _add(
         self,
         alphas: Sequence[Real],
-        kinds: Sequence[Kind],
-        outputs: Mapping[Kind, Sequence[Output]],
+        kinds: Sequence[int],
+        outputs: Mapping[int, Sequence[Output]],
     ) -> None:
         """Work out the vote once for each kind of row, and look it up for the rest."""
-        scores = [_scores(alphas, each, self._k) for each in outputs.values()]
-        tables = [dict(zip(outputs, f, strict=True)) for f in zip(*scores, strict=True)]
+        tables: list[dict[int, Real]] = [
+            {} for _ in range(self._k if self._k > 2 else 1)
+        ]
+        for kind, each in outputs.items():
+            for table, f in zip(tables, _scores(alphas, each, self._k), strict=True):
+                table[kind] = f
         parts = [map(table.__getitem__, kinds) for table in tables]
         if self._sums:
             parts = [map(add, *pair) for pair in zip(self._sums, parts, strict=True)]

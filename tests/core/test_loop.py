@@ -296,3 +296,18 @@ def test_samme(arithmetic):
     assert model.predict(X) == y
     for f, p in zip(model.decision_function(X), model.predict_proba(X), strict=True):
         assert p == pytest.approx([math.exp(s) / sum(map(math.exp, f)) for s in f])
+
+
+@pytest.mark.parametrize(
+    ("labels", "stop"), [("--+", Stop.PERFECT), ("+-+", Stop.ROUNDS)]
+)
+def test_a_threshold_that_is_not_what_ends_the_run(labels, stop):
+    assert AdaBoost(2, stop_below=0.1).fit(*line(labels)).stop_ is stop
+
+
+def test_a_search_can_be_called_as_any_chooser_can():
+    choose = LeastError().start(TrainingSet([[0], [0], [1]], [-1, 1, 1]))
+    assert choose([0.4, 0.2, 0.4]) == Stump(0, 0.5, -1, 1)
+    assert (
+        LeastError().start(TrainingSet([[0], [0]], [-1, 1]))([0.5, 0.5]) is Stop.CHANCE
+    )

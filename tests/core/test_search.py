@@ -175,3 +175,19 @@ def test_a_tiny_error_is_neither_lost_nor_taken_for_zero():
 def test_errors_that_differ_by_more_than_rounding_do_not_tie():
     model = AdaBoost(1).fit(*line("+-+"), sample_weight=[1, 2, 1 + 1e-12])
     assert stumps(model) == [Stump(0, 1.5, -1, 1)]
+
+
+@pytest.mark.parametrize("classes", [(-1, 1), (0, 1, 2)])
+def test_a_tiny_weight_on_a_columns_commonest_value_still_counts(classes):
+    """That value is first weighed as a difference, in which such a weight is lost."""
+    for seed in range(10):
+        X, y = random_data(seed, 40, 3, 30, classes)
+        X = [[a, b * (b > 18), c * (c > 24)] for a, b, c in X]
+        y = [classes[x[1] > 0] if i > 5 else y[i] for i, x in enumerate(X)]
+        weights = [1 if x[1] and i > 5 else 10**-30 * (i + 1) for i, x in enumerate(X)]
+        exact, rounded = (
+            AdaBoost(1, arithmetic=name).fit(X, y, weights).rounds_[0]
+            for name in ("exact", "float")
+        )
+        assert rounded.classifier == exact.classifier
+        assert rounded.error == pytest.approx(float(exact.error), rel=1e-12, abs=0)

@@ -305,3 +305,9 @@ def test_a_model_is_saved_with_the_settings_that_it_was_fitted_with(tmp_path):
     model.arithmetic, model.learning_rate = "exact", 2
     save_model(model, tmp_path / "model.json")
     assert load_model(tmp_path / "model.json").settings() == AdaBoost(3).settings()
+
+
+def test_a_perfect_last_tree_decides_its_stage_alone():
+    X, y = [[0], [1], [2]], [0, 0, 9]
+    model = AdaBoostR2(learner=Guesses([0, 0, 0], y)).fit(X, y)
+    assert list(model.staged_predict(X)) == [[0, 0, 0], y]
