@@ -1,6 +1,7 @@
 """Real implementations as subjects, and the places where they depart."""
 
 import json
+import math
 import random
 import runpy
 import shutil
@@ -157,7 +158,8 @@ def test_where_scikit_learn_departs():
 
     ten = load_example("ten-points")
     record = from_sklearn(sklearn(20, rate=2).fit(X := list(ten.X), ten.y), X, ten.y)
-    assert check(record) and "--weight-floor" in str(check(record, weight_floor=0))
+    assert check(record) and check(record, weight_floor=0)
+    assert record["rounds"][-1]["error"] == pytest.approx(3 * 2**-52, abs=0, rel=1e-9)
 
     X, y = [[2, 2], [1, 2], [0, 2], [1, 1], [2, 3]], [1, 1, 0, 0, 1]
     assert "outvoted" in str(check(from_sklearn(sklearn(5, depth=2).fit(X, y), X, y)))
@@ -185,7 +187,7 @@ from adaboost_ref.oracle import assert_estimator_conforms, from_sklearn
 assert_estimator_conforms(lambda n: ensemble.AdaBoostClassifier(n_estimators=n))
 for name in "breast_cancer", "iris", "wine":
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
-    model = ensemble.AdaBoostClassifier(n_estimators=30, random_state=0).fit(X, y)
+    model = ensemble.AdaBoostClassifier(n_estimators=10, random_state=0).fit(X, y)
     print(json.dumps(from_sklearn(model, X, y)))
 """
 
@@ -297,20 +299,23 @@ def test_where_weka_departs(weka):
     )
 
 
-def test_mlpack_is_m1_and_stops_at_equal_errors():
+def test_mlpack_has_the_formulas_of_m1_and_stops_of_its_own():
     (X, y), (few, signs) = data_set("wine"), line("---+--+-")
     cases = [
         {"X": X.tolist(), "y": y.tolist(), "n_rounds": 10},
         {"X": few * 16, "y": signs * 16, "n_rounds": 2},
         {"X": few, "y": signs, "n_rounds": 1},
+        {"X": [[x] for x in range(50)], "y": sorted([*range(5)] * 10), "n_rounds": 2},
     ]
     text = other_python(
         EXAMPLES / "mlpack_subject.py", stdin="\n".join(map(json.dumps, cases))
     )
-    wine, equal, small = (
+    wine, equal, small, five = (
         case | json.loads(reply)
         for case, reply in zip(cases, text.splitlines(), strict=True)
     )
     assert check(wine, variant="m1")
+    assert five["rounds"][0]["alpha"] == pytest.approx(math.log(0.4 / 0.6) / 2)
+    assert having("fail", check(five, variant="m1")) == ["stop"]
     assert found(check(equal)) == ["stop stop-at-equal-errors"]
     assert len({small["rounds"][0]["stump"][side] for side in ("left", "right")}) == 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from adaboost_ref.files.formats import read_table
 from adaboost_ref.files.layout import Expected
-from adaboost_ref.files.table import Table
+from adaboost_ref.files.table import Table, plain
 from adaboost_ref.files.text import naming
 from adaboost_ref.limits import MAX_MARKED_WEIGHTS
 from adaboost_ref.oracle.by_hand.written import Written, read_number
@@ -29,7 +29,7 @@ _NAMES = {
     rf"|{_WEIGHTS} (next|new|after( update)?)",
 }
 _INDEX = r"( ?[tmk])?( [ix])?"  # as in h_t(x)
-_LONGEST_HEADING = 60
+_LONGEST_HEADING, _MOST_TITLES = 60, 50  # characters; lines above the table
 _UNDERLINE = re.compile(r"[ |:]*-[- :]*\|[- |:]*")  # of Markdown
 _GAP = re.compile(" {2,}")  # between columns that are aligned by spaces
 _BLANK = re.compile(r"[-\N{EN DASH}\N{EM DASH}]*|n/?a", re.IGNORECASE)
@@ -93,7 +93,10 @@ def _table(text: str) -> Table:
         lines = [line if "|" in line else "" for line in lines]
     elif any(_GAP.search(x.strip()) and not re.search(r"[,;|\t\d]", x) for x in lines):
         lines = [_GAP.sub("\t", line.strip()) for line in lines]
-    table = read_table("\n".join(lines), Expected(has_header=True))
+    top = (re.split("[,;|\t]", line) for line in lines[:_MOST_TITLES])
+    headings = max(([*filter(_name_of, cells)] for cells in top), key=len, default=[])
+    names = set(map(plain, headings))
+    table = read_table("\n".join(lines), Expected(has_header=True, names=names))
     if not all(map(str.isdigit, table.row_names or ())):
         raise ValueError(
             f"line {table.line_numbers[0]} has more cells than there are headings; put "
@@ -102,18 +105,22 @@ def _table(text: str) -> Table:
     return table
 
 
+def _name_of(heading: str) -> str | None:
+    heading = unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING]).lower()
+    heading = re.sub(r"[tmk] ?\+ ?1", " next", heading.partition("=")[0])
+    words = " ".join(re.findall(r"[^\W\d_]+", heading))
+    for name, pattern in _NAMES.items():
+        if re.fullmatch(f"(({pattern}){_INDEX}( |$))+", words):
+            return name
+    return None
+
+
 def _places(table: Table) -> dict[str, int]:
     places: dict[str, int] = {}
     for j in range(table.width):
-        heading = unicodedata.normalize("NFKC", table.name(j)[:_LONGEST_HEADING])
-        heading = re.sub(r"[tmk] ?\+ ?1", " next", heading.lower().partition("=")[0])
-        words = " ".join(re.findall(r"[^\W\d_]+", heading))
-        for name, pattern in _NAMES.items():
-            if not re.fullmatch(f"(({pattern}){_INDEX}( |$))+", words):
-                continue
-            if places.setdefault(name, j) != j:
-                both = f"{table.title(places[name])} and {table.title(j)}"
-                raise ValueError(f"{both} both look like the {name}; make them one")
+        if (name := _name_of(table.name(j))) and places.setdefault(name, j) != j:
+            both = f"{table.title(places[name])} and {table.title(j)}"
+            raise ValueError(f"{both} both look like the {name}; make them one")
     if "next weights" in places:
         places.pop("weights", None)
     if missing := [x for x in ("classifier", "error", "alpha") if x not in places]:

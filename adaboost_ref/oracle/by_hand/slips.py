@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from statistics import pstdev
@@ -117,7 +118,7 @@ class Paper:
             RecordedRound(self._kept(m, "alpha")[0] / scale, self.rounds[m - 1].votes)
             for m in range(first, last + 1)
         ]
-        given = [w / (max(weights) or 1) for w in weights]
+        given = [w / (max(map(abs, weights)) or 1) for w in weights]
         terms = self.exercise.data.terms
         rules = Rules(terms.variant, terms.learning_rate, follows_record=True)
         return follow(
@@ -148,9 +149,11 @@ class Paper:
         for fault in (each for each in _HUMAN_FAULTS if each.step in steps):
             for swap, c in product(fault.swaps, fault.constants):
                 rules = swapped(run.rules, fault, swap, c)
-                *_, r = replay(first_round(run.record, rules))
-                if r.number > is_late and (found := self._stage_of(r, mark)) != right:
-                    yield from ((fault.cause(run, c), numbers) for numbers in found)
+                with suppress(OverflowError):
+                    *_, r = replay(first_round(run.record, rules))
+                    found = self._stage_of(r, mark)
+                    if r.number > is_late and found != right:
+                        yield from ((fault.cause(run, c), each) for each in found)
 
     def _stage_of(self, r: Round, mark: Mark) -> list[Numbers]:
         if mark.stage == "error":
