@@ -10,10 +10,10 @@ from typing import Generic, NamedTuple
 from adaboost_ref.arithmetic import midpoint
 from adaboost_ref.arithmetic.rounding import noise
 from adaboost_ref.learners.matrix import Matrix
-from adaboost_ref.learners.search.blocks import Blocks
 from adaboost_ref.learners.search.criteria import CriterionName, Side, criterion_for
 from adaboost_ref.learners.search.splits import Splits
 from adaboost_ref.learners.search.squares import SquaresSearch
+from adaboost_ref.learners.search.weighing import Blocks
 from adaboost_ref.learners.trees import Branch, Leaf, parted
 
 # A branch gets a search of its own if it has under this share of the search's rows,

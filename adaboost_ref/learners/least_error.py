@@ -7,9 +7,9 @@ from adaboost_ref.arithmetic import Real, midpoint
 from adaboost_ref.arithmetic.rounding import summable
 from adaboost_ref.learners.fits import Fitter, MergedFit, merged_fit
 from adaboost_ref.learners.protocol import Stop, TrainingSet
-from adaboost_ref.learners.search.blocks import Blocks
 from adaboost_ref.learners.search.criteria import Side, criterion_for
 from adaboost_ref.learners.search.splits import Split, Splits
+from adaboost_ref.learners.search.weighing import Blocks
 from adaboost_ref.stumps import Stump
 
 _Weighed = tuple[Stump, dict[int, Side]]  # with each class's weight under each vote

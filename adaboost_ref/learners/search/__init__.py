@@ -4,7 +4,8 @@
 |---|---|
 | `sums` | Adds up chosen rows' weights, quickly and accurately |
 | `blocks` | Sorts each column once, and divides it into blocks of rows |
+| `weighing` | Finds each class's weight in each block |
 | `criteria` | What a split costs, and a lower bound for all the splits in a block |
-| `splits` | Weighs the blocks, and looks inside only those whose bound is low enough |
+| `splits` | Looks inside only the blocks whose bound is low enough |
 | `squares` | For regression, tries every split |
 """

@@ -7,14 +7,15 @@ the best cost so far.
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from operator import add
 from typing import NamedTuple
 
-from adaboost_ref.learners.search.blocks import Block, Blocks
+from adaboost_ref.learners.search.blocks import Block
 from adaboost_ref.learners.search.criteria import Criterion, Rows, Side
 from adaboost_ref.learners.search.sums import add_up, sums_from_left
+from adaboost_ref.learners.search.weighing import Blocks
 
 # A bound's rounding error, for each row and slot. This is generous, and costs little.
 _MARGIN = 1024 * sys.float_info.epsilon
@@ -53,8 +54,8 @@ class Splits:
     ) -> None:
         self._blocks, self._weights, self._is_part = blocks, weights, rows is not None
         self._sums = blocks.sums(weights, rows)
-        self.totals = [-sums[blocks.columns[0].stop] for sums in self._sums]
-        self._rough = dict(blocks.skipped)
+        self.totals = [-sums[-1] for sums in self._sums]  # as each spare slot has it
+        self._rough = dict(blocks.skipped)  # the sums that are only differences so far
         self._margin: float = 0
         if isinstance(whole := sum(self.totals), float):
             self._margin = _MARGIN * (len(weights) + len(self._sums[0])) * whole
@@ -69,30 +70,28 @@ class Splits:
         running = list(map(sums_from_left, self._sums))
         bounds = self._lower_bounds(criterion, running)
         blocks, found = self._blocks.spans + self._blocks.edges, []
-        if not blocks:
-            return [], limit
 
-        def open_block(b: int) -> None:
-            nonlocal limit
-            block, reach = blocks[b], limit + self._margin
+        def promising() -> Iterator[Block]:
+            """The least bound comes first, and its limit spares sorting most others."""
+            yield blocks[first := bounds.index(min(bounds))]
+            reach = limit + self._margin
+            for bound, b in sorted(
+                [(x, b) for b, x in enumerate(bounds) if x <= reach]
+            ):
+                if bound > limit + self._margin:
+                    return
+                if b != first:
+                    yield blocks[b]
+
+        for block in promising() if blocks else ():
             rows = self._rows_in(block)
             if block.rows:
                 left = [sums[block.slot] for sums in running]
-                if (
-                    criterion.closer_bound(left, self.totals, rows, self._margin)
-                    > reach
-                ):
-                    return
+                bound = criterion.closer_bound(left, self.totals, rows, self._margin)
+                if bound > limit + self._margin:
+                    continue
             splits, limit = self._within(block, rows, criterion, slack, limit)
-            found.extend(splits)
-
-        open_block(first := bounds.index(min(bounds)))  # it spares sorting most bounds
-        reach = limit + self._margin
-        for bound, b in sorted([(x, b) for b, x in enumerate(bounds) if x <= reach]):
-            if bound > limit + self._margin:
-                break
-            if b != first:
-                open_block(b)
+            found += splits
         tied = [split for split in found if split.cost <= limit]
         return sorted(tied, key=lambda split: split[:2]), limit
 

@@ -13,7 +13,7 @@ Picker = Callable[[Sequence[float]], Sequence[float]]
 
 # Adding equal floats rounds the same way each time, so a long sum is made in parts.
 _LONGEST_SUM = 128
-_CACHED_ROWS = 8000
+_CACHED_ROWS = 8000  # the ints and weights of many more do not stay in the cache
 
 
 def picker(places: Sequence[int]) -> Callable[[Sequence[Item]], Sequence[Item]]:
