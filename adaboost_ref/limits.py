@@ -15,4 +15,4 @@ MAX_EXACT_DIGITS = 2_000
 MAX_EXACT_ROUNDS = 1_000
 MAX_SUBJECT_BYTES = 32_000_000
 MAX_CASE_FEATURES = 1_000
-MAX_MARKED_WEIGHTS = 5_000  # rows times rounds, in an answer worked by hand
+MAX_MARKED_WEIGHTS = 2_000  # rows times rounds, in an answer worked by hand

@@ -138,4 +138,4 @@ def measure(folder, digits, seeds):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for digits in 2, 3, 4:
-            print(digits, "digits:", dict(measure(folder, digits, range(1000, 1350))))
+            print(digits, "digits:", dict(measure(folder, digits, range(1000, 1140))))

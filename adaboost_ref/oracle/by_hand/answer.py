@@ -49,7 +49,7 @@ _RULE_SPELLINGS = {
 class WorkedRound:
     """`numbers` has the error, alpha, Z and next weights, where they are written."""
 
-    line: int
+    lines: Mapping[str, int]  # of each cell
     votes: Sequence[int]
     numbers: Mapping[str, Sequence[Written]]
 
@@ -166,7 +166,8 @@ def _round(
     for pattern, meaning in _RULE_SPELLINGS.items():
         rule = re.sub(pattern, meaning, rule).strip()
     with naming(f"line {line}, classifier"):
-        return WorkedRound(line, votes_of(rule), numbers)
+        votes = votes_of(rule)
+    return WorkedRound({name: cell[0] for name, cell in cells.items()}, votes, numbers)
 
 
 def _weights(text: str, n: int) -> list[Written]:

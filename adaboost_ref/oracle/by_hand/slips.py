@@ -75,7 +75,7 @@ class Paper:
         steps = [cause.step for cause in causes if cause.step in STEPS.values()]
         unexplained: list[Step] = ["update"] if self.hides_weights_behind(mark) else []
         step, *others = dict.fromkeys(steps or [STEPS[mark.stage], *unexplained])
-        i, line = mark.slip or 0, self.rounds[mark.round - 1].line
+        i, line = mark.slip or 0, self.rounds[mark.round - 1].lines[mark.stage]
         names = {"error": "the error", "next weights": f"row {i + 1}'s next weight"}
         name, got = names.get(mark.stage, mark.stage), self.written(mark)[i]
         message = f"{name}, {got.text} on line {line}, is off by more than rounding"

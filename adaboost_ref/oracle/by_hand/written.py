@@ -36,7 +36,7 @@ _SPELLINGS = {
     r"(?<=[\d)])\s*x": "*",
     r"\*\*": "^",
     r"\be\s*\^": "exp",
-    r"(?<=ln)\s*([\d.,]+\s*/\s*[\d.,]+)": r"(\1)",
+    r"(ln|log)\s*([\d.,]+\s*/\s*[\d.,]+)": r"\1(\2)",
 }
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
     "ln": math.log,
@@ -87,8 +87,8 @@ def read_number(text: str) -> Written:
     """
     if len(text) > _LONGEST:
         raise ValueError(f"a number may have at most {_LONGEST} characters")
-    if re.fullmatch(r"ln\s*[\d.,]+\s*/\s*2", text):
-        raise ValueError(f"{text!r} needs brackets, to show what ln is taken of")
+    if re.fullmatch(r"(ln|log)\s*[\d.,]+\s*/\s*2", text.lower()):
+        raise ValueError(f"{text!r} needs brackets, to show what is inside the log")
     plain = re.sub(
         "[¼-¾⅐-⅞]", lambda m: f"({unicodedata.normalize('NFKC', m[0])})", text
     )
