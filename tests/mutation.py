@@ -44,6 +44,7 @@ TESTS += [
 LEFT_OUT = [
     *("proofs/test_search", "proofs/test_prover", r"\[changed", "runs_keep_within"),
     *("break_ties", "every_tied_stump", "whole_runs", "many_classes", "runs_refuse"),
+    *("tree_takes_the", "every_place_in", "fewer_rows_than"),
 ]
 OPTIONS = ["--assert=plain", "-p", "no:cacheprovider", "--capture=no", "-qq"]
 

@@ -102,7 +102,13 @@ def tables(n, k):
         choices = draw.choice([[1], [1, 2, 9], [0, 1], [0] * 6 + [1, 5]])
         weights = [1, 1, *draw.choices(choices, k=n - 2)]
         found.append((Matrix(features), [0, 1, *y[2:]], weights))
-    return found
+    return found + [uninformative(*table, k) for table in found[: 300 // (n + 20)]]
+
+
+def uninformative(matrix, y, weights, k):
+    """Each row once with each label, so that all the splits tie."""
+    rows = [i for i in reversed(range(len(y))) for _ in range(k)]
+    return matrix.take(rows), [*range(k)] * len(y), [weights[i] for i in rows]
 
 
 def every_split(matrix, y, weights, k, of_weightless_rows):
@@ -154,7 +160,7 @@ SIZES = [(5, 2), (70, 2), (70, 3), (330, 2), (330, 3)]
 def test_the_stumps_of_least_error_on_columns_of_every_kind(n, k):
     for (X, y, weights), tied in zip(tables(n, k), best_stumps(n, k), strict=True):
         search = LeastError().start(TrainingSet(X, y, range(k)))
-        assert list(search.best([w / 1024 for w in weights])[0]) == tied
+        assert list(search.best([w / 1000 for w in weights])[0]) == tied
 
 
 def test_exact_weights_that_no_float_tells_apart_do_not_tie():
@@ -177,6 +183,21 @@ def test_the_purest_split_on_columns_of_every_kind(n, k, name):
         else:
             left = [round(w * whole, 7) for w in root.left]
             assert (root.feature, root.threshold, left) == best[1:]
+
+
+@pytest.mark.parametrize(("n", "k"), SIZES[:3])
+def test_a_class_is_weighed_accurately_in_a_leaf_however_light_it_is_there(n, k):
+    for X, y, _ in tables(n, k):
+        weights = [
+            0.1 if x == c else 1e-30 for x, c in zip(X.features[0], y, strict=True)
+        ]
+        root = ClassGrower(X, y, k, "gini").grow(weights, 1)
+        if not isinstance(root, tuple):
+            left, right = [0] * k, [0] * k
+            for x, c, w in zip(X.features[root.feature], y, weights, strict=True):
+                (left if x <= root.threshold else right)[c] += w
+            expected = pytest.approx(left + right, rel=1e-12, abs=0)
+            assert root.left + root.right == expected
 
 
 @pytest.mark.parametrize("n", [0, 1, 2, 128, 129, 300, 20_000])
