@@ -8,12 +8,12 @@ import random
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, pairwise, permutations
-from operator import sub
+from operator import mul, sub
 
 import pytest
 
 from adaboost_ref import Exact, LeastError, Stump, TrainingSet
-from adaboost_ref.learners.growing import ClassGrower
+from adaboost_ref.learners.growing import ClassGrower, NumberGrower
 from adaboost_ref.learners.matrix import Indicator, Matrix
 from adaboost_ref.learners.search.criteria import Rows, criterion_for
 from adaboost_ref.learners.search.sums import add_up, addends
@@ -183,6 +183,22 @@ def test_the_purest_split_on_columns_of_every_kind(n, k, name):
         else:
             left = [round(w * whole, 7) for w in root.left]
             assert (root.feature, root.threshold, left) == best[1:]
+
+
+@pytest.mark.parametrize("unit", [1e-100, 0.1, 1e100])
+@pytest.mark.parametrize(("n", "k"), SIZES[:2])
+def test_the_split_of_least_squared_error(n, k, unit):
+    """On targets that take two values, squared error is Gini impurity."""
+    splits = best_splits(n, k, "gini")
+    for (X, y, weights), best in zip(tables(n, k), splits, strict=True):
+        root = NumberGrower(X, [unit * (3 + c) for c in y]).grow(weights, 1)
+        if best is None:
+            assert isinstance(root, float)
+        else:
+            assert (root.feature, root.threshold) == best[1:3]
+            plus = sum(map(mul, y, weights))
+            gain = IMPURITIES["gini"]([sum(weights) - plus, plus]) - best[0]
+            assert root.gain / unit**2 == pytest.approx(gain, abs=1e-6)
 
 
 @pytest.mark.parametrize(("n", "k"), SIZES[:3])
