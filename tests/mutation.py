@@ -36,13 +36,13 @@ PLAIN += [PACKAGE / "stumps.py"]
 FAST = [PACKAGE / "engine/loop.py", *sorted(PACKAGE.glob("learners/search/*.py"))]
 
 # A survivor must pass every one of these, so slow tests are left out. So are the proofs
-# of the search's bounds: their lemmas do not fit a looser bound, though it is sound.
+# of the Gini bounds: their lemmas do not fit a looser bound, though it is sound.
 TESTS = ["tests/proofs", "tests/test_ten_points.py"]
 TESTS += [
     f"tests/core/test_{name}.py" for name in ("splits", "search", "trees", "loop")
 ]
 LEFT_OUT = [
-    *("proofs/test_search", "proofs/test_prover", r"\[changed", "runs_keep_within"),
+    *("gini_bound", "proofs/test_prover", r"\[changed", "runs_keep_within"),
     *("break_ties", "every_tied_stump", "whole_runs", "many_classes", "runs_refuse"),
     *("tree_takes_the", "every_place_in", "fewer_rows_than"),
 ]

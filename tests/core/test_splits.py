@@ -43,11 +43,12 @@ def with_row(side, row):
 def blocks(name, k):
     """Some rows; each class's weight left of each split and in all; and the costs."""
     draw, found = random.Random(k), []
-    for _ in range(120):
-        unit, n = draw.choice([2**-12, 2**-6, 1.0]), draw.choice([1, 1, 2, 5])
+    for _ in range(300):
+        *outside, unit = draw.choices([2**-30, 2**-6, 2**-6, 1.0], k=3)
         before, after = (
-            [unit * draw.choice([0, 0, 1, 3, 20]) for _ in range(k)] for _ in range(2)
+            [size * draw.choice([0, 0, 1, 3, 20]) for _ in range(k)] for size in outside
         )
+        n = draw.choice([1, 1, 2, 5])
         classes = draw.choices(range(k), k=n)
         weights = [unit * draw.choice([1, 2, 30]) for _ in classes]
         rows = zip(classes, weights, strict=True)
@@ -161,6 +162,8 @@ def test_the_stumps_of_least_error_on_columns_of_every_kind(n, k):
     for (X, y, weights), tied in zip(tables(n, k), best_stumps(n, k), strict=True):
         search = LeastError().start(TrainingSet(X, y, range(k)))
         assert list(search.best([w / 1000 for w in weights])[0]) == tied
+        if n < 100:
+            assert list(search.best(list(map(Exact, weights)))[0]) == tied
 
 
 def test_exact_weights_that_no_float_tells_apart_do_not_tie():
@@ -183,6 +186,15 @@ def test_the_purest_split_on_columns_of_every_kind(n, k, name):
         else:
             left = [round(w * whole, 7) for w in root.left]
             assert (root.feature, root.threshold, left) == best[1:]
+
+
+@pytest.mark.parametrize("copies", [1, 30])
+@pytest.mark.parametrize("weightless", [[0], [2], [0, 2], [0, 2, 3]])
+def test_rows_of_no_weight_offer_no_split(weightless, copies):
+    values, y = [1, 1, *weightless] * copies, [0, 1, *[0] * len(weightless)] * copies
+    weights = [(x == 1) / 2 / copies for x in values]
+    root = ClassGrower(Matrix([values]), y, 2, "gini").grow(weights, 1)
+    assert root == pytest.approx((0.5, 0.5))
 
 
 @pytest.mark.parametrize("unit", [1e-100, 0.1, 1e100])
