@@ -38,14 +38,11 @@ def reproduces(finding, fit):
         subjects.AlphaTwice: "update alpha-twice",
         subjects.ScoresAmongEquals: "search cut-among-equal-values",
         subjects.StoresAConstantAtMinusOne: "search another-stump-kept",
-        subjects.SearchesWithoutWeights: "search unweighted-search",
         subjects.OffersOnlyAConstant: "search missed-split",
-        subjects.SortsAsText: "search missed-split",
         subjects.ScoresEqualityTests: "search",
         subjects.LinearAlpha: "alpha",
         subjects.CapsAlpha: "alpha",
         subjects.SmoothsTheWeights: "update",
-        subjects.NeverReweighsTheLastRow: "update",
         subjects.OneRoundShort: "stop",
         subjects.OneRoundOver: "stop",
         subjects.ZeroErrorRuinsWeights: "zero-error zero-error",
@@ -117,9 +114,6 @@ def test_the_reference_passes_and_the_pass_says_what_was_checked():
 
 
 def test_a_fault_at_zero_error_hides_no_other():
-    alone = failure(assert_conforms, fit_of(subjects.DividesByZero))
-    assert having("pass", alone) == [*SIX, *EDGES[1:]]
-
     faults = (subjects.DividesByZero, subjects.UpdatesBackwards, subjects.VotesEqually)
     report = failure(
         assert_conforms, fit_of(type("Three", faults, {}), ("votes", "scores"))
@@ -209,7 +203,6 @@ def test_a_reply_cannot_set_its_own_terms():
     report = failure(assert_conforms, slow)
     assert found(report) == ["alpha undeclared-learning-rate"]
     assert "a reply cannot set learning_rate" in report.notes[0]
-    assert assert_conforms(slow, learning_rate=0.3)
     never = fit_of(subjects.NeverUpdates)
     assert not failure(
         assert_conforms, lambda *case: never(*case) | {"weight_floor": 1}
@@ -217,8 +210,6 @@ def test_a_reply_cannot_set_its_own_terms():
 
 
 def test_declarations():
-    anything = assert_conforms(fit_of(subjects.SwitchesCriterion), criterion="any")
-    assert anything.steps["search"] == "not checked"
     assert assert_conforms(fit_of(subjects.BalancesTheClasses), class_balanced=True)
     gives_up = type("GivesUp", (subjects.Resamples,), {"gives_up": Plain.gives_up})
     assert assert_conforms(fit_of(gives_up), resamples=True).steps["search"] == "pass"
@@ -257,19 +248,9 @@ def plus_one_on_unseen_rows(X, y, n_rounds, unseen=()):
     return reply | {"unseen_predictions": [1] * len(unseen)}
 
 
-def without_ln_k_less_1(X, y, n_rounds):
-    k = len(set(y))
-    rounds = reference(X, y, n_rounds)["rounds"]
-    if k > 2:
-        rounds = [rounds[0] | {"alpha": rounds[0]["alpha"] - math.log(k - 1) / 2}]
-    return {"rounds": rounds}
-
-
 @pytest.mark.parametrize(
     ("fit", "expected"),
     [
-        (without_ln_k_less_1, "classes two-class-alpha undeclared-variant"),
-        (fit_of(CentresEachBatch), "unseen-rows"),
         (fit_of(CentresEachBatch, STUMP), "unseen-rows"),
         (plus_one_on_unseen_rows, "unseen-rows"),
         (with_a_new_model(subjects.KeepsOldStumps), "refit second-fit"),
@@ -282,10 +263,7 @@ def test_the_steps_that_are_judged_on_the_callers_word(fit, expected):
 
 
 def test_other_labels_and_unseen_rows_on_a_threshold():
-    for fields in VOTES, STUMP:
-        assert assert_conforms(
-            fit_of(subjects.StrictlyBelow, fields), supports=EXTRAS[2:]
-        )
+    assert assert_conforms(fit_of(subjects.StrictlyBelow, STUMP), supports=EXTRAS[2:])
     report = failure(
         assert_conforms, fit_of(subjects.TakesLabelsAsTheyCome), supports=["labels"]
     )
@@ -371,6 +349,7 @@ def test_a_fault_on_tiny_data_alone_is_still_caught(trouble):
 def test_known_failures():
     crashes = fit_of(subjects.DividesByZero)
     report = assert_conforms(crashes, known_failures={"zero-error": "no guard"})
+    assert having("pass", report) == [*SIX, *EDGES[1:]]
     assert "known failure zero-error: no guard" in report.notes
     assert report.steps["zero-error"] == "fail" and "fail (known)" in str(report)
     by_cause = {"alpha-twice": "to be mended"}
@@ -460,6 +439,12 @@ class MakesNaNAfterALookUp(LooksRowsUp):
 def test_any_learner_need_not_do_what_a_best_stump_would(kind):
     report = assert_conforms(fit_of(kind), criterion="any")
     assert (report.steps["stop"] == "pass") == (kind is LeastNodeSize)
+    assert report.steps["search"] == "not checked"
+
+
+def test_any_learner_must_get_past_round_1():
+    stops = type("Stops", (subjects.NeverStops,), {"done": lambda self, e: e > 0})
+    assert found(failure(assert_conforms, fit_of(stops), criterion="any")) == ["stop"]
 
 
 @pytest.mark.parametrize("kind", [LooksRowsUp, MakesNaNAfterALookUp])

@@ -285,3 +285,12 @@ def test_a_remedy_is_in_the_variants_own_equations():
         round_["alpha"] /= 2
     report = check(record)
     assert found(report) == ["update rate-left-out"] and "(1 - L)" in str(report)
+
+
+def test_a_leaf_lighter_than_rounding_may_be_cut_off():
+    """scikit-learn's regression stump does so, in long runs of Gentle AdaBoost."""
+    X, y = line("++--+")
+    rounds = [{"outputs": [0, 0, 0, 0, 1]}]
+    record = {"X": X, "y": y, "rounds": rounds, "variant": "gentle"}
+    assert check(record | {"sample_weight": [1, 1, 1, 1, 1e-17]}, criterion="gini")
+    assert not check(record | {"sample_weight": [1, 1, 1, 1, 1e-3]}, criterion="gini")

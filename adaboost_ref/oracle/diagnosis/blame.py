@@ -4,7 +4,7 @@
 2. So does one that reproduces each run's first miss. The replay then takes on that
    fault, and what still misses is another's.
 3. No update has happened in round 1. If that holds everywhere, it is the update.
-4. If alpha is wrong even on best stumps, it is alpha or the error.
+4. If alpha is not right even on best stumps, it is alpha or the error.
 5. Otherwise it is the search.
 """
 
@@ -60,8 +60,8 @@ def blame(runs: Sequence[Run], are_stumps: bool, sought: Sequence[Fault]) -> Bla
 
     if not in_round_1:
         return Blame(list(_after_round_1(runs)), runs)
-    if is_on_best_stumps:
-        return Blame(list(_by_recorded_inputs(runs, sound)), runs)
+    if is_on_best_stumps or not any(run.n_held for run in sound):
+        return Blame(list(_by_recorded_inputs(runs, sound or runs)), runs)
     return Blame([Failure("search", "numbers", _first_miss, runs, (), ["error"])], runs)
 
 

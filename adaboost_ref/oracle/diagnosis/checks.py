@@ -199,13 +199,14 @@ def of_stop(runs: Sequence[Run], standard: Standard) -> Seen:
     too_few = Failure("stop", "too few rounds", probe, judged)
     # Any other learner may be at chance in the round left out, but not every time.
     shortfalls = {(run.record.n_rounds or 0) - len(run.errors) for run in early}
-    is_ever_whole = any(len(r.record.rounds) == r.record.n_rounds != 1 for r in runs)
-    if standard.declared.has_any_learner and standard.is_survey and not is_ever_whole:
-        too_few = replace(too_few, runs=early)
-        if len(shortfalls) > 1:  # so it is no slip in counting the rounds
-            too_few = replace(too_few, step="search", or_steps=["stop"])
-    elif standard.is_survey and not is_ever_whole:
+    imperfect = [run.record for run in runs if not run.is_perfect_once]
+    is_ever_whole = any(len(each.rounds) == each.n_rounds != 1 for each in imperfect)
+    if standard.is_survey and not is_ever_whole:
+        is_any = standard.declared.has_any_learner
+        too_few = replace(too_few, runs=early) if is_any else too_few
         too_few = _if_one_round(too_few, "search", "error", "update")
+        if is_any and len(shortfalls) > 1 and not too_few.or_steps:
+            too_few = replace(too_few, step="search", or_steps=["stop"])
     too_many = Failure("stop", "too many rounds", stops.too_many_rounds, runs)
     for failure in too_many, too_few:
         if shown := [run for run in failure.runs if failure.probe(run)]:

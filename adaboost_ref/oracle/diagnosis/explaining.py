@@ -25,7 +25,8 @@ from adaboost_ref.oracle.precision import DOUBLE_NOISE, EPSILON
 from adaboost_ref.oracle.report import Cause, Miss
 
 SEVERAL = 3  # fewer misses than this could fit a constant, or a loose row, by luck
-_GRID = (1e-9, 1e-7, 1e-5, 1e-3, 0.01, 0.1, 0.49, 1.01, 3, 10, 100)
+_SMALL, _LARGE = 1e-7, 0.49  # any constant may take these values
+_GRID = (1e-9, _SMALL, 1e-5, 1e-3, 0.01, 0.1, _LARGE, 1.01, 3, 10, 100)
 _BISECTIONS = 14  # after which the gap is as good as a straight line
 _ROUNDS_OF_CHOICES, _CELLS_OF_CHOICES = 20, 200_000  # enough to know a search by
 _SLIPS = 1 / 10  # a row that fails on no more of the rounds than this is a guess
@@ -104,11 +105,12 @@ def _could_explain(fault: Fault, miss: Miss, is_guess: bool) -> bool:
 def _two_settings(runs: Sequence[Run], rows: Sequence[Fault]) -> Iterator[Explanation]:
     for fault, c in ((row, c) for row in rows for c in row.constants):
         rules = runs[0].rules.but({fault.sets: c})
-        if rules != runs[0].rules:
+        if rules.scale not in scales(rules):
             rules = replace(rules, scale=scales(rules)[0])
-            again = [follow(run.record, rules, past=0) for run in runs]
-            others = [other for other in rows if other is not fault]
-            for found in explanations(again, others * all(map(fault.fits, again))):
+        again = [follow(run.record, rules, past=0) for run in runs]
+        matters = [r.misses[:1] for r in again] != [r.misses[:1] for r in runs]
+        if (matters or fault.sets == "tolerance") and all(map(fault.fits, again)):
+            for found in explanations(again, [row for row in rows if row is not fault]):
                 causes = [fault.cause(runs[0], c), *found.causes]
                 yield Explanation([fault, *found.faults], causes, found.runs)
 
@@ -119,8 +121,8 @@ def _candidates(
     """Each way to have the fault, under each convention that the misses leave open."""
     base, is_setting = missed[0].rules, fault in faults.SETTINGS
     is_open = is_setting or any(not run.n_held for run in missed)
-    # Numbers that are only printed roughly were not used as they are printed.
-    ways = (False, True) if fault.sets == "tolerance" else (True, False)
+    # An alpha that is wrong, or only printed roughly, need not have moved the weights.
+    ways = (False, True) if fault.step == "alpha" and past else (True,)
     # Another variant or rate may bring its own scales.
     every = _SCALES if fault.sets in ("variant", "learning_rate") else scales(base)
     unused = "alpha" if base.has_leaves else "leaf"
@@ -128,7 +130,7 @@ def _candidates(
         for scale in every if is_open else [base.scale]:
             scaled = replace(base, scale=scale, follows_record=True)
             constants = fault.constants or _constants(scaled, fault, swap, missed, past)
-            for c, follows in product(constants, ways if past else ways[:1]):
+            for c, follows in product(constants, ways):
                 rules = swapped(scaled, fault, swap, c)
                 is_new = not is_setting or c != getattr(base, fault.sets)
                 if is_new and (scale in scales(rules) or not is_open):
@@ -182,7 +184,7 @@ def _fitted(rules_with: Callable[[float], Rules], run: Run) -> Iterator[float]:
                     return _gap(r, run)
         return math.nan
 
-    if gap(_GRID[1]) == gap(_GRID[-5]):  # the row has no bearing on that number
+    if gap(_SMALL) == gap(_LARGE):  # the row has no bearing on that number
         return
     for (low, at_low), (high, at_high) in pairwise((c, gap(c)) for c in _GRID):
         if at_low and at_low * at_high <= 0:

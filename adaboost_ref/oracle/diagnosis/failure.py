@@ -39,6 +39,11 @@ _PLAIN_GAINS = 1e-6, 1e6  # beyond these, a gain says nothing to a reader
 _SAME_GAIN = 1e-3
 
 
+def suspects(step: Step, or_steps: Sequence[Step]) -> Sequence[Step]:
+    """The update is charged only where round 1 holds, so the others are right there."""
+    return [step] if step == "update" else [step, *or_steps]
+
+
 def is_hidden(symptom: Symptom, failed: Collection[Step]) -> bool:
     return any(step in failed for step in HIDDEN_BY[symptom])
 

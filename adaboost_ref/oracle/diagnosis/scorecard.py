@@ -11,7 +11,7 @@ from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.diagnosis import checks, faults
 from adaboost_ref.oracle.diagnosis.blame import MANY, blame
 from adaboost_ref.oracle.diagnosis.checks import Standard
-from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden
+from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden, suspects
 from adaboost_ref.oracle.judging import choices, conventions
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import right_leaf
@@ -86,9 +86,9 @@ def _scorecard(runs: Sequence[Run], standard: Standard) -> Scorecard:
     failures = [] if is_hidden("numbers", standard.failed) else list(of_numbers)
     hidden = [] if failures else list(of_numbers)
     for failure in (each for each in seen if isinstance(each, Failure)):
-        failed = {*standard.failed, *_charged(failures)}
+        failed = {s for each in failures for s in suspects(each.step, each.or_steps)}
         is_second = any(failure.step == other.step for other in failures)
-        if is_second or is_hidden(failure.symptom, failed):
+        if is_second or is_hidden(failure.symptom, {*standard.failed, *failed}):
             hidden.append(failure)
         else:
             failures.append(failure)

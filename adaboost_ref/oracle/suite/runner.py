@@ -13,7 +13,7 @@ from adaboost_ref.inputs.features import as_list
 from adaboost_ref.oracle.declared import Declared, Terms
 from adaboost_ref.oracle.diagnosis import faults
 from adaboost_ref.oracle.diagnosis.checks import Standard
-from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden
+from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden, suspects
 from adaboost_ref.oracle.diagnosis.scorecard import Scorecard, score
 from adaboost_ref.oracle.diagnosis.summary import (
     check_waivers,
@@ -116,7 +116,7 @@ class _Runner:
 
     @property
     def _standard(self) -> Standard:
-        failed = {s for found in self._findings for s in (found.step, *found.or_steps)}
+        failed = {s for f in self._findings for s in suspects(f.step, f.or_steps)}
         named = {cause.name for found in self._findings for cause in found.causes}
         return Standard(self._declared, self._criteria, self._scale, failed, named)
 

@@ -31,7 +31,7 @@ def placed(examiner: Examiner, case: Case, trouble: Miss) -> Finding:
     """On an ordinary case. If one round gets an answer, the trouble comes after it."""
     if trouble.formula == "vote":
         return trouble.charged_to("vote")
-    if not is_costly(trouble) and examiner.ask(one_round([case])).records:
+    if trouble.kind in ("crash", "refusal") and examiner.ask(one_round([case])).records:
         is_a_stop = trouble.formula == "stop"
         return trouble.charged_to("stop" if is_a_stop else "update", (), ORDINARY[3:])
     if trouble.formula == "stop":
