@@ -408,7 +408,7 @@ class LeastNodeSize(subjects.NeverStops):
 
 
 class GivesUpWhenItsLearnerIsAtChance(LeastNodeSize):
-    gives_up = Plain.gives_up
+    gives_up, alpha, done = Plain.gives_up, Plain.alpha, Plain.done
 
 
 class LooksRowsUp(subjects.NeverStops):
@@ -444,7 +444,8 @@ def test_any_learner_need_not_do_what_a_best_stump_would(kind):
 
 def test_any_learner_must_get_past_round_1():
     stops = type("Stops", (subjects.NeverStops,), {"done": lambda self, e: e > 0})
-    assert found(failure(assert_conforms, fit_of(stops), criterion="any")) == ["stop"]
+    (finding,) = failure(assert_conforms, fit_of(stops), criterion="any").findings
+    assert "stop" in (finding.step, *finding.or_steps)
 
 
 @pytest.mark.parametrize("kind", [LooksRowsUp, MakesNaNAfterALookUp])

@@ -86,9 +86,12 @@ def of_search(
         # With no criterion to meet, a learner must still heed the weights.
         resamples = standard.declared.resamples
         if all(map(_gains_nothing, runs)) or (resamples and not _heeds_weights(runs)):
-            causes = [faults.UNWEIGHTED_SEARCH.cause()]
-            failure = Failure("search", "choice", _second_round, runs, causes)
-            yield from _if_one_round(failure, "stop", "update").if_seen()
+            failure = Failure("search", "choice", _second_round, runs)
+            failure = _if_one_round(failure, "stop", "update")
+            cause = replace(
+                faults.UNWEIGHTED_SEARCH.cause(), guess=bool(failure.or_steps)
+            )
+            yield from replace(failure, causes=[cause]).if_seen()
         if resamples:
             yield "search"
 

@@ -76,33 +76,26 @@ def bad_choice(
 
 def beside_a_better_one(r: Round, criterion: Criterion = "error") -> str:
     """The round's stump and a best one, in words, each with its error."""
-    choice, record = r.choice, r.record
+    choice, kept = r.choice, r.recorded.stump or _stump_of(r)
     if r.rules.has_leaves:
-        kept = _stump_of(r)
-        splits = [f"x[{s.feature}] <= {s.value:g}" for s in choice.best(criterion)]
-        own = (
-            f"splits at x[{kept.feature}] <= {kept.threshold:g}" if kept else "no split"
-        )
-        return f"it {'' if kept else 'makes '}{own}, but {splits[0]} is better"
-    kept, own_error = _stump_of(r), choice.error(choice.sides(r.votes))
-    own = _in_words(kept or Stump.constant(r.votes[0]), record)
-    text = f"it votes {own}, with an error of {own_error:.4g}"
+        own = f"splits at x[{kept.feature}] <= {kept.threshold:g}"
+        own = "makes no split" if kept.left == kept.right else own
+        feature, value, *_ = choice.best(criterion)[0]
+        return f"it {own}, but x[{feature}] <= {value:g} is better"
+    own_error = choice.error(choice.sides(r.votes))
+    text = f"it votes {_in_words(kept, r.record)}, with an error of {own_error:.4g}"
     for best, e in sorted(choice.allowed(criterion), key=lambda pair: pair[1])[:1]:
-        text += f"; a best stump votes {_in_words(best, record)}, with {e:.4g}"
+        text += f"; a best stump votes {_in_words(best, r.record)}, with {e:.4g}"
     return text
 
 
-def _stump_of(r: Round) -> Stump | None:
-    """The stump that gives the round's votes; None if they are all alike."""
+def _stump_of(r: Round) -> Stump:
+    """One that gives the round's votes."""
     for j, column in enumerate(r.record.search.columns):
-        if column.separates(r.votes):
-            for low, high in pairwise(column.order):
-                if r.votes[low] != r.votes[high]:
-                    cut = Stump(j, column.x[low], r.votes[low], r.votes[high])
-                    is_stated = r.recorded.stump and r.recorded.stump.feature != j
-                    if not is_stated:
-                        return cut
-    return None
+        for low, high in pairwise(column.order if column.separates(r.votes) else ()):
+            if r.votes[low] != r.votes[high]:
+                return Stump(j, column.x[low], r.votes[low], r.votes[high])
+    return Stump.constant(r.votes[0])
 
 
 def _in_words(stump: Stump, record: Record) -> str:
