@@ -1,6 +1,6 @@
 """Measures the oracle on every one-edit mutant of the AdaBoosts in styles/.
 
-    python -m tests.oracle.mutants                      # all: some minutes
+    python -m tests.oracle.mutants                      # all: about 15 minutes
     python -m tests.oracle.mutants loops --sample 40    # a seeded sample of one program
     python -m tests.oracle.mutants loops:12 objects:7   # these, with their reports
 

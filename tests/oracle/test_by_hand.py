@@ -77,7 +77,11 @@ def test_the_spellings_of_one_number(text):
             "    1   3/10  1/2 ln(7/3)  +1 if x <= 2.5, else -1",
             "    2   3/14  0.5 x 1.299  +1 if x < 8.5, -1 otherwise",
         ),
-        ("Round;Stump;Error (%);Amount of Say", "1;x<2,5;30;0,42", "2;x<8,5;21,4;0,65"),
+        (
+            "Round;Stump;Error (%);Amount of Say",
+            "1,0;x<2,5;30;0,42",
+            "2;x<8,5;21,4;0,65",
+        ),
         ("t\th_t(x)\tε_t\t\N{GREEK SMALL LETTER ALPHA}_t", "0\th1: x ≤ 2\t0.3\t0.42"),
         (
             r"| $m$ | $G_m(x)$ | $\epsilon_m$ | $\alpha_m$ | $D_{m+1}$ |",

@@ -141,7 +141,7 @@ def _cells(table: Table, j: int, lines: Sequence[int]) -> list[tuple[int, str]]:
 
 def _check_order(counts: Sequence[tuple[int, str]]) -> None:
     """The first round may be called 0 or 1."""
-    digits = [(line, "".join(re.findall(r"\d", text))) for line, text in counts]
+    digits = [(line, "".join(re.findall(r"\d+", text)[:1])) for line, text in counts]
     first = 0 if digits and digits[0][1] == "0" else 1
     for m, (line, count) in enumerate(digits, start=first):
         if count not in ("", str(m)):
