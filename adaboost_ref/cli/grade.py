@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import re
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
@@ -12,11 +11,12 @@ from pathlib import Path
 
 from adaboost_ref.cli.judging import add_suite_options, declared
 from adaboost_ref.cli.progress import progress
+from adaboost_ref.cli.streams import file_name
 from adaboost_ref.files.text import naming, parse_json
 from adaboost_ref.grading.feedback import feedback
 from adaboost_ref.grading.gradebook import Gradebook
 from adaboost_ref.grading.roster import Work, find_solution, handed_out, roster
-from adaboost_ref.grading.rubric import Grade, Rubric
+from adaboost_ref.grading.rubric import Grade, Rubric, advice_on_imports
 from adaboost_ref.grading.submission import Assignment
 from adaboost_ref.inputs.settings import check_whole
 from adaboost_ref.reports.wording import count, printable
@@ -25,29 +25,29 @@ _MOST_JOBS = 256
 
 
 def _grade_options(grade: ArgumentParser) -> None:
-    add = grade.add_argument
-    add(
+    add, add_path = grade.add_argument, partial(grade.add_argument, type=file_name)
+    add_path(
         "submissions",
         nargs="+",
         metavar="SUBMISSION",
         help="a .py file or a notebook; with --entry, a student's folder",
     )
-    add(
+    add_path(
         "--adapter",
         required=True,
         metavar="FILE",
         help="a .py file that defines fit(submission, X, y, n_rounds)",
     )
-    add("--entry", metavar="PATH", help="the file to load in each student's folder")
-    add(
+    add_path("--entry", metavar="PATH", help="the file to load in each folder")
+    add_path(
         "--given",
         action="append",
         default=[],
         metavar="PATH",
         help="a file, or a folder of files, that the course hands out",
     )
-    add("--solution", metavar="FILE", help="your own; what it does not pass is waived")
-    add(
+    add_path("--solution", metavar="FILE", help="your own; what it fails is waived")
+    add_path(
         "--out",
         metavar="DIR",
         help="for gradebook.csv and the feedback (default: print the feedback)",
@@ -89,11 +89,9 @@ def grade(options: Namespace) -> int:
         print(*map(printable, _summary(grades, book)), sep="\n")
     else:
         print(*(feedback(each, each.name) for each in grades), sep="\n", end="")
-    for name in _withheld(grades, teachers):
-        print(
-            f"{printable(name)} is among your files, so no submission can import it. "
-            "If the course hands it out, name it with --given."
-        )
+    failed = (feedback(each, each.name) for each in grades if each.verdict == "fail")
+    if advice := advice_on_imports("".join(failed)):
+        print(advice)
     return 0 if all(each.verdict == "pass" for each in grades) else 1
 
 
@@ -145,10 +143,3 @@ def _summary(grades: Sequence[Grade], book: Gradebook) -> Iterator[str]:
         yield f"{each.verdict}  {each.name}  {brief}".rstrip()
     passed = sum(each.verdict == "pass" for each in grades)
     yield f"{passed} of {count(len(grades), 'submission')} passed. See {book.path}."
-
-
-def _withheld(grades: Sequence[Grade], teachers: Sequence[Path]) -> list[str]:
-    """The teacher's modules for want of which a submission may have failed."""
-    told = "".join(feedback(g, g.name) for g in grades if g.verdict == "fail")
-    missed = re.findall(r"No\s+module\s+named\s+'(\w+)", told)
-    return sorted({p.stem for folder in teachers for p in folder.iterdir()} & {*missed})

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from argparse import ArgumentTypeError
 from pathlib import Path
 
 from adaboost_ref.examples import EXAMPLES
@@ -11,6 +12,13 @@ def data_path(name: str) -> str | Path:
     """A file of the user's own comes before a built-in example of the same name."""
     is_built_in = name in EXAMPLES and not Path(name).exists()
     return EXAMPLES[name].path if is_built_in else name
+
+
+def file_name(word: str) -> str:
+    """A shell variable that is unset must not pass for an option that is left out."""
+    if not word:
+        raise ArgumentTypeError("the name is empty")
+    return word
 
 
 def print_data(text: str) -> None:

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import get_args
 
 from adaboost_ref.files.text import naming, read_text
-from adaboost_ref.grading.feedback import feedback, title
+from adaboost_ref.grading.feedback import contradicts, feedback, title
 from adaboost_ref.grading.rubric import Grade, Mark
 from adaboost_ref.oracle.report import STEPS
-from adaboost_ref.reports.wording import spreadsheet_cell
+from adaboost_ref.reports.wording import never_a_formula, quoted
 from adaboost_ref.saving.writing import (
     Kind,
     check_target,
@@ -32,7 +32,7 @@ _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 _LONGEST_STEM = 60
 # What grading itself can have put in a column. Anything else is the teacher's.
 _OUR_CELLS = dict.fromkeys(["verdict", *STEPS], "|".join(get_args(Mark))) | {
-    "score": r"0([.,]\d+)?|1([.,]0+)?|[\d.,]+ ?%",
+    "score": r"0([.,]\d+)?|1([.,]0+)?|\d+([.,]\d+)? ?%",
     "reason": ".*",
     "feedback": r".*\.txt",
 }
@@ -45,32 +45,32 @@ class Gradebook:
         folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / "gradebook.csv"
         check_writable(self.path)
-        self._read(names)
         self._feedback = dict(_feedback_files(folder, names))
         for path in self._feedback.values():
             check_target(path, _FEEDBACK)
+        self._read()
 
     def write(self, grades: Sequence[Grade]) -> None:
-        sheet = self._read([grade.name for grade in grades])  # it may have been edited
+        sheet = self._read()  # it may have been edited
         steps = [s for s in STEPS if any(s in grade.marks for grade in grades)]
         for grade in grades:
             path = self._feedback[grade.name]
             write_text(path, feedback(grade, _short(grade.name)), _FEEDBACK)
-            cells = {_KEY: _key(grade.name), "verdict": grade.verdict}
+            cells: dict[str, str] = {"verdict": grade.verdict}
             cells |= {step: grade.marks.get(step, "") for step in steps}
             cells["score"] = f"{grade.score:.3g}".replace(".", sheet.decimal_mark)
             cells |= {"reason": grade.reason(), "feedback": path.name}
-            sheet.update(grade.name, {k: _as_text(v) for k, v in cells.items()})
+            sheet.update(grade.name, cells)
         replace_text(self.path, _BYTE_ORDER_MARK + sheet.text())
 
-    def _read(self, names: Sequence[str]) -> "_Sheet":
+    def _read(self) -> "_Sheet":
         if not self.path.exists():
             return _Sheet("")
         self.path.open("r+b").close()  # which fails on Windows while Excel has it open
         with naming(self.path):
             sheet = _Sheet(read_text(self.path))
-            for name in names:
-                sheet.check_row(name)
+            for name, path in self._feedback.items():
+                sheet.check_row(name, read_text(path) if path.exists() else "")
         return sheet
 
 
@@ -95,14 +95,13 @@ class _Sheet:
     def decimal_mark(self) -> str:
         return "," if self._separator == ";" else "."
 
-    def check_row(self, name: str) -> None:
+    def check_row(self, name: str, last_feedback: str) -> None:
         for row in self._rows_of.get(_identity(name), []):
             for column, cell in zip(self._columns, row, strict=False):
-                ours = _OUR_CELLS.get(column)
-                if ours and not re.fullmatch(f"({ours})?", cell.strip(), re.DOTALL):
+                if _is_teachers(column, cell.strip(), last_feedback):
                     raise ValueError(
                         f"grading would replace {cell!r}, the {column} of {name}; "
-                        "move it to a column with a name of your own"
+                        "move it to a column with a name of your own, or clear it"
                     )
 
     def update(self, name: str, cells: Mapping[str, str]) -> None:
@@ -110,16 +109,24 @@ class _Sheet:
         self._header += [""] * (max(map(len, self._rows)) - len(self._header))
         self._header += [column for column in cells if column not in self._columns]
         if _identity(name) not in self._rows_of:
-            self._rows.append([])
+            self._rows.append([""] * self._columns.index(_KEY) + [_key(name)])
         for row in self._rows_of.setdefault(_identity(name), self._rows[-1:]):
             row += [""] * (len(self._header) - len(row))
             for j, column in enumerate(self._columns):
                 if column in cells or column in _OUR_CELLS:
-                    row[j] = cells.get(column, "")
+                    row[j] = never_a_formula(cells.get(column, ""))
 
     def text(self) -> str:
-        lines = (self._separator.join(map(_quoted, row)) for row in self._rows)
+        lines = (self._separator.join(map(quoted, row)) for row in self._rows)
         return "".join(line + self._newline for line in lines)
+
+
+def _is_teachers(column: str, cell: str, last_feedback: str) -> bool:
+    """Whether grading would write over something that it did not write."""
+    if not cell or column not in _OUR_CELLS:
+        return False
+    is_like_ours = re.fullmatch(_OUR_CELLS[column], cell, re.DOTALL)
+    return not is_like_ours or contradicts(last_feedback, column, cell)
 
 
 def _parsed(text: str) -> tuple[str, list[list[str]], list[str]]:
@@ -144,25 +151,14 @@ def _as_named_here(header: list[str]) -> list[str]:
     return header if _KEY in header else [each.strip().lower() for each in header]
 
 
-def _quoted(cell: str) -> str:
-    """Also for the other separators, since a spreadsheet may assume any of them."""
-    is_plain = not {*cell} & {*_SEPARATORS, *'"\r\n'}
-    return cell if is_plain else '"{}"'.format(cell.replace('"', '""'))
-
-
-def _as_text(text: str) -> str:
-    """Never a formula."""
-    return next(csv.reader([spreadsheet_cell(text)]), [""])[0] if text else ""
-
-
 def _key(name: str) -> str:
     """A spreadsheet would take the folder 007 for a number, or 3-4 for a date."""
-    return f"{name}/" if re.fullmatch(r"[\d.eE-]+", name) else name
+    return f"{name}/" if re.fullmatch(r"[\d.eE-]+", name) else never_a_formula(name)
 
 
 def _identity(name: str) -> str:
     """The same, however the path was typed or its cell was guarded."""
-    plain = _as_text(name).removeprefix("'").replace("\\", "/")
+    plain = never_a_formula(name).removeprefix("'").replace("\\", "/")
     return os.path.normcase(Path(plain).resolve())
 
 

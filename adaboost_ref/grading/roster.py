@@ -71,9 +71,9 @@ def handed_out(names: Sequence[str]) -> list[Path]:
 
 
 def _in_folder(name: str, folder: Path, entry: str) -> Work:
-    """The entry may lie deeper, since students often zip the folder around it."""
+    """The entry may lie deeper, in a zipped folder, and have any letter case."""
     files = list(_files_below(folder))
-    found = [file for file in files if file.match(entry)]
+    found = [file for file in files if Path(str(file).lower()).match(entry.lower())]
     code = [file for file in files if file.suffix.lower() in _CODE]
     if not code:
         _refuse_archives([Path(name, file) for file in files])

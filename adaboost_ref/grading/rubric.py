@@ -1,5 +1,6 @@
 """Which steps count, and the grade that a submission gets on them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from adaboost_ref.grading.submission import Assignment, Submission, Unloadable
 from adaboost_ref.oracle.declared import Declared
 from adaboost_ref.oracle.report import ORDINARY, Finding, Report, Step
 from adaboost_ref.oracle.suite.runner import run_suite
+from adaboost_ref.reports.wording import listed
 
 Mark = Literal["pass", "fail", "not checked", "waived"]
 
@@ -88,7 +90,8 @@ class Rubric:
         """The rubric that waives each step which the solution does not pass."""
         grade = self.grade(solution)
         if grade.faults or not grade.steps_marked("pass"):
-            raise ValueError(f"the solution cannot be graded: {grade.reason()}")
+            why = f"{grade.reason()}. {advice_on_imports(grade.reason())}".strip()
+            raise ValueError(f"the solution cannot be graded: {why}")
         failed = {finding.step: finding.message for finding in grade.findings}
         if "search" in failed and self.declared.criterion != "any":
             # Any learner will do, so that the given one hides no other step.
@@ -106,3 +109,10 @@ class Rubric:
         known.update(reasons.items())
         declared = replace(self.declared, known_failures=known)
         return replace(self, declared=declared, waived={**reasons, **self.waived})
+
+
+def advice_on_imports(failures: str) -> str:
+    """For the teacher, since a module that is missing may be no student's fault."""
+    missed = sorted({*re.findall(r"No\s+module\s+named\s+'(\w+)", failures)})
+    advice = "If the course hands a module out, name it with --given, or install it."
+    return f"Could not import {listed(missed)}. {advice}" if missed else ""

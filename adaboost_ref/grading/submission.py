@@ -20,6 +20,7 @@ from adaboost_ref.oracle.subjects.clock import check_seconds, time_allowed
 from adaboost_ref.oracle.subjects.process import Process
 from adaboost_ref.oracle.subjects.program import as_options, command_line
 from adaboost_ref.oracle.subjects.subject import Question, TroubleKind
+from adaboost_ref.reports.wording import listed
 
 # The package may be running from a clone, so the host is told where it is.
 _SCRIPT = (
@@ -118,7 +119,9 @@ class Submission:
         }
         if work := self._work:
             if work.entry not in work.files:
-                raise Unloadable(f"there is no {work.entry.as_posix()}")
+                code = listed([file.as_posix() for file in work.files]) or "none"
+                entry = work.entry.as_posix()
+                raise Unloadable(f"there is no {entry} (code files: {code})")
             copies |= {file: work.folder / file for file in work.files}
         for place, file in copies.items():
             (self._folder / place).parent.mkdir(parents=True, exist_ok=True)
@@ -152,9 +155,10 @@ class Submission:
         return line if isinstance(line, Trouble) else _ENDED
 
     def _local(self, text: object) -> str:
-        """Without the folders of this machine, which mean nothing to a student."""
+        """Without our own folders and names, which mean nothing to a student."""
         own = re.escape(f"{self._folder}{os.sep}")
-        return re.sub(f"{own}|{_LIBRARY_FOLDER}", "", str(text))
+        text = re.sub("module '__(submission|main)__'", "your file", str(text))
+        return re.sub(f"{own}|{_LIBRARY_FOLDER}", "", text)
 
     def reproduction(
         self, cases: Sequence[Question], keywords: Mapping[str, object]

@@ -36,11 +36,18 @@ def _is_harmless(c: str) -> bool:
 
 def spreadsheet_cell(label: str) -> str:
     """One cell of text to a spreadsheet: never a formula, and never two cells."""
+    return quoted(never_a_formula(label))
+
+
+def never_a_formula(label: str) -> str:
     text = printable(label)
     is_formula = text.lstrip().startswith(tuple("=+-@")) and text not in ("+", "-")
-    if is_formula and not NUMBER.fullmatch(text):
-        text = f"'{text}"
-    return '"{}"'.format(text.replace('"', '""')) if {*text} & {*',;"'} else text
+    return f"'{text}" if is_formula and not NUMBER.fullmatch(text) else text
+
+
+def quoted(cell: str) -> str:
+    """For every separator, since a spreadsheet may assume any of them."""
+    return '"{}"'.format(cell.replace('"', '""')) if {*cell} & {*',;\t"\r\n'} else cell
 
 
 def count(n: int, noun: str) -> str:

@@ -119,7 +119,7 @@ def test_a_submission_that_misbehaves_fails_alone_with_the_reason():
     reasons = {
         "name = input()\n" + RIGHT: "line 1 asks for input",
         "def broken(:\n": "line 1 does not parse",
-        "": "has no attribute 'Homework'",
+        "": "your file has no attribute 'Homework'",
         "import gone\n": "skipped s3.py, line 1: ModuleNotFoundError",
         "raise SystemExit\n" + RIGHT: "line 1 exits the program",
         "import os; os._exit(7)\n": "being loaded, it crashed, with exit status 7",
@@ -204,6 +204,8 @@ def test_only_what_is_given_is_taken_from_beside_the_adapter():
     words = "grade", "--adapter", "adapter.py", *ONE_CASE, "hw.py"
     done = run(*words)
     assert done.returncode == 1 and "name it with --given" in done.stdout
+    write({"key/hw.py": "from helper import *"})
+    assert "name it with --given" in refusal(call(*words, "--solution", "key/hw.py"))
     assert run(*words, "--given", "helper.py").returncode == 0
 
 
@@ -221,13 +223,14 @@ def test_folders_as_students_hand_them_in():
             "hw 3/ml/boost/other.py": RIGHT,
             f"__MACOSX/{entry}": "\0",
         },
-        "empty": {"essay.pdf": ""},
+        "capitals": {"ml/boost/HW.py": RIGHT},
+        "empty": {"essay.pdf": "", "old.py": ""},
     }
     for folder, files in folders.items():
         write({f"{folder}/{name}": source for name, source in files.items()})
     rows = rows_of(*ONE_CASE, "--entry", entry, "--given", "handout", *folders)
-    assert verdicts(rows) == ["pass", "pass", "fail", "pass", "fail"]
-    assert rows["empty"]["reason"] == f"there is no {entry}"
+    assert verdicts(rows) == ["pass", "pass", "fail", "pass", "pass", "fail"]
+    assert rows["empty"]["reason"] == f"there is no {entry} (code files: old.py)"
 
 
 def test_a_crash_in_the_given_learner_shows_the_students_line(tmp_path):
@@ -274,6 +277,8 @@ def test_a_waived_fault_that_hides_more_than_the_solutions_is_no_pass():
         (ADAPTER, ["a.py", "--jobs", 0], "--jobs must be"),
         (ADAPTER, ["a.py", "--known", "serach=typo"], "serach"),
         (ADAPTER, ["a.py", "--solution", "all/b/hw.py"], "solution cannot be graded"),
+        (ADAPTER, ["a.py", "--out", ""], "--out: the name is empty"),
+        (ADAPTER, ["a.py", "--solution", ""], "--solution: the name is empty"),
         (ADAPTER, ["all"], "name the file to load with --entry"),
         (ADAPTER, ["z/hw.zip"], "unzip it first"),
         (ADAPTER, ["z", "--entry", "hw.py"], "unzip it first"),

@@ -60,7 +60,7 @@ def test_only_our_cells_in_the_graded_rows_change(separator, mark, newline):
     assert BOOK.read_bytes().decode() == "\ufeff" + saved(
         *above[:2],
         above[2] + "|",
-        f"007|a.py|{cells}|a.txt|unheaded",
+        f"007|./a.py|{cells}|a.txt|unheaded",
         *below,
         f"|c.py|{cells}|c.txt|",
     )
@@ -86,7 +86,7 @@ def test_headings_may_be_restyled():
     BOOK.write_text("Submission, Verdict\n a.py, fail\n")
     enter("a.py")
     assert [(row["Submission"], row[" Verdict"]) for row in rows()] == [
-        ("a.py", "pass")
+        (" a.py", "pass")
     ]
 
 
@@ -122,6 +122,38 @@ def test_what_cannot_be_kept_is_refused_before_the_work(content, complaint):
     with pytest.raises(ValueError, match=complaint):
         Gradebook(BOOK.parent, ["a.py"])
     assert BOOK.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("ours", "edited"),
+    [
+        (",0.5,", ",0.8,"),
+        (",0.5,", ",80%,"),
+        ("a.py,fail", "a.py,pass"),
+        ("pass,fail", "pass,waived"),
+        ("=b", "=b but nearly right"),
+    ],
+)
+def test_a_grade_that_the_teacher_has_overruled_is_not_replaced(ours, edited):
+    enter("a.py", vote="fail")
+    content = BOOK.read_bytes().replace(ours.encode(), edited.encode())
+    BOOK.write_bytes(content)
+    with pytest.raises(ValueError, match="grading would replace"):
+        Gradebook(BOOK.parent, ["a.py"])
+    enter("late.py")
+    assert BOOK.read_bytes().startswith(content)
+
+
+@pytest.mark.parametrize("score", ["0.667", "0.67", '"0,667"', "67%", "66.70 %", ""])
+def test_a_row_that_a_spreadsheet_has_only_saved_is_graded_again(score):
+    message = "it raised E: " + "long-" * 200 + "\n\ttwo; \x1b\\n 'é'\r\u2028x"
+    marks = {"error": "pass", "alpha": "pass", "vote": "fail", "stop": "waived"}
+    findings, skipped = [Finding("vote", "crash", message)], [message] * 9
+    grade = Grade("a.py", marks, findings, [f"line 1 {message}"], skipped)
+    Gradebook(BOOK.parent, ["a.py"]).write([grade])
+    BOOK.write_bytes(BOOK.read_bytes().replace(b"0.667", score.encode()))
+    enter("a.py")
+    assert rows()[0]["score"] == "1"
 
 
 def test_feedback_that_the_teacher_has_added_to_is_not_replaced():
