@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from adaboost_ref.engine.booster import Weights
+from adaboost_ref.engine.booster import Booster, Weights
 from adaboost_ref.examples import load_example
 from adaboost_ref.inputs.features import Rows, as_list
 from adaboost_ref.inputs.mistakes import Mistakes
@@ -64,6 +64,8 @@ def explain(
     `test` is (X, y) for held-out rows, or (X, None) if they have no labels.
     """
     model = AdaBoost(3) if model is None else copy.copy(model)
+    if not isinstance(model, Booster):
+        raise ValueError(f"model must be one such as AdaBoost(3), not {model!r}")
     model.check_settings()
     if X is None or isinstance(X, (str, Mistakes)):
         if y is not None:

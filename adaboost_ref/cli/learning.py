@@ -13,7 +13,7 @@ from adaboost_ref.cli.data_options import (
 )
 from adaboost_ref.cli.model_options import add_settings, model_from
 from adaboost_ref.cli.progress import progress
-from adaboost_ref.cli.streams import data_path, print_data
+from adaboost_ref.cli.streams import data_path, file_name, print_data
 from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.mistake_lists import read_mistakes
 from adaboost_ref.files.text import naming, read_text
@@ -26,12 +26,13 @@ from adaboost_ref.variants import AnyBooster
 
 
 def _fit_options(fit: ArgumentParser) -> None:
-    fit.add_argument("data", metavar="DATA", help=DATA)
+    add = fit.add_argument
+    add("data", metavar="DATA", help=DATA)
     add_settings(fit, rounds=50)
     add_columns(fit)
     _add_test(fit)
-    fit.add_argument("--json", action="store_true", help="print a record for `check`")
-    fit.add_argument("--save", metavar="MODEL", help="write the model to this file")
+    add("--json", action="store_true", help="print a record for `check`")
+    add("--save", type=file_name, metavar="MODEL", help="write the model to this file")
 
 
 def fit(options: Namespace) -> int:
@@ -73,8 +74,8 @@ def _explain_options(explain: ArgumentParser) -> None:
     add_settings(explain, rounds=3)
     add_columns(explain)
     _add_test(explain)
-    add("--html", metavar="FILE", help="write a page with pictures")
-    add("--markdown", metavar="FILE", help="write Markdown with LaTeX mathematics")
+    add("--html", type=file_name, metavar="FILE", help="write a page with pictures")
+    add("--markdown", type=file_name, metavar="FILE", help="write Markdown with LaTeX")
 
 
 def explain(options: Namespace) -> int:
@@ -91,6 +92,8 @@ def explain(options: Namespace) -> int:
         )
         if path is not None
     ]
+    if forms and options.html == options.markdown:
+        raise ValueError("--html and --markdown each need a file of their own")
     for path, kind, _ in forms:
         if path != "-":
             check_target(path, kind)
@@ -112,7 +115,7 @@ COMMANDS = {"fit": (_fit_options, fit), "explain": (_explain_options, explain)}
 
 def _add_test(parser: ArgumentParser) -> None:
     meaning = "held-out rows, to judge each round by"
-    parser.add_argument("--test", metavar="FILE", help=meaning)
+    parser.add_argument("--test", type=file_name, metavar="FILE", help=meaning)
 
 
 def _run(model: AnyBooster, options: Namespace) -> tuple[Run, Dataset | None]:

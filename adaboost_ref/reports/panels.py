@@ -23,6 +23,7 @@ _POLYGONS = {  # each of about the area of a circle of radius 1
 }
 _LEFT, _RIGHT, _TOP, _TALLEST = 52.0, 304.0, 20.0, 220.0
 _MOST_ROWS_NUMBERED = 16
+_LEAST_SIGNED = 5.0  # radius; a plus sign would make a smaller point look hollow
 _SIDES: dict[float, str] = {-1: f"{MINUS}1", +1: "+1"}
 
 
@@ -106,7 +107,7 @@ class Plane:
             points = (f"{x + r * dx:.1f},{y + r * dy:.1f}" for dx, dy in corners)
             return tag("polygon", points=" ".join(points), class_=style)
         markup, arm = circle(x, y, r, style), 0.58 * r
-        if self._has_signs:
+        if self._has_signs and r >= _LEAST_SIGNED:
             markup += line(x - arm, y, x + arm, y, f"{style}-mark")
             markup += line(x, y - arm, x, y + arm, "plus-mark") if label > 0 else ""
         return markup

@@ -85,6 +85,9 @@ class Run:
         else:  # a label that training never met equals no vote, as NaN equals nothing
             coded = [code.get(label, math.nan) for label in labels]
         if new := [labels[i] for i in known if math.isnan(coded[i])]:
+            if self.k == 2:  # as 0 for -1, or Yes for yes; a third class is far rarer
+                both = " nor ".join(map(repr, self.problem.classes))
+                raise ValueError(f"the label {new[0]!r} is neither {both}")
             unseen = f"{count(len(new), 'test label')}, such as {new[0]!r}"
             notes = [*notes, f"Never met in training, and so wrong: {unseen}."]
         names = _named(range(len(rows)), row_names)

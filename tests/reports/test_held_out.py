@@ -96,7 +96,8 @@ def test_a_regression_lists_what_its_median_is_of():
 
 
 def test_only_labelled_rows_count_and_an_unknown_label_is_wrong():
-    told = flat(explain(test=([[1, 5]] * 4, [1, None, "cat", 1])))
+    test = [[0]] * 4, ["a", None, "cat", "a"]
+    told = flat(explain([[0], [1], [2]], [*"abc"], test=test))
     assert "On 3 labelled test rows, the error after round 3 is 0.3333" in told
     assert "such as 'cat'" in told
 
@@ -118,6 +119,7 @@ def test_a_record_stays_alone_on_stdout(training):
         ("u,w,label\n1,2,no\n", "'v'"),
         ("u,v,label\n1,2,no\n1,x,no\n", "line 3"),
         ("u,v\n1,2\n", "too few labels"),
+        ("u,v,label\n1,2,no\n3,4,1\n", "'1' is neither 'no' nor 'yes'"),
     ],
 )
 def test_a_bad_test_file_is_named_and_nothing_is_saved(text, complaint, training):
@@ -138,6 +140,7 @@ def test_stdin_is_read_only_once():
         (None, ([[1, 2, 3]], None), "test: "),
         (None, ([[1, 2]], [1, 1]), "test: X has 1 rows, but y has 2"),
         (None, ([[1, 2]], [[1]]), r"test: y\[0\]"),
+        (None, ([[1, 2]], [0]), "test: the label 0 is neither -1 nor 1"),
         (Mistakes({"h": [1]}, rows=3), ([[1]], None), "no features"),
     ],
 )

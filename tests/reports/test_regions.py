@@ -115,3 +115,8 @@ def test_extreme_and_equal_values_are_drawn(values, learner):
     X = [[x, j] for j, x in enumerate(values)]
     svg = explain(X, [1, -1, 1], model=AdaBoost(3, learner=learner)).svg()
     assert "tint" in svg and not re.search(r'="[^"]*(nan|inf)', svg)
+
+
+def test_a_small_point_has_no_sign_that_would_make_it_look_hollow():
+    assert 'class="plus-mark"' in explain().svg()
+    assert 'class="plus-mark"' not in explain(*noisy(50), model=AdaBoost(1)).svg()

@@ -12,7 +12,7 @@ from adaboost_ref.explain import explain
 from adaboost_ref.inputs.features import Frame
 from tests.in_process import call
 from tests.strategies import data_sets, uneven_weights
-from tests.support import ROOT, line, random_data, run, run_steps
+from tests.support import ROOT, line, random_data, refusal, run, run_steps
 
 
 def test_each_step_has_its_formula_numbers_and_result():
@@ -95,3 +95,19 @@ def test_any_run_can_be_explained(data):
     assume(run_steps(AdaBoost(3), *data))
     explanation = explain(*data)
     assert "nan" not in str(explanation) and "nan" not in explanation.html()
+
+
+@pytest.mark.parametrize("words", ["fit ten-points --save", "explain --html"])
+def test_an_empty_file_name_is_refused(words):
+    assert "the name is empty" in refusal(call(words, ""))
+
+
+def test_two_forms_are_not_written_to_one_file(tmp_path):
+    both = tmp_path / "answer"
+    message = refusal(call("explain --html", both, "--markdown", both))
+    assert "a file of their own" in message and not both.exists()
+
+
+def test_a_class_is_no_model():
+    with pytest.raises(ValueError, match="model must be"):
+        explain(model=AdaBoost)
