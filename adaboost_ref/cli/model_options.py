@@ -28,7 +28,12 @@ def add_settings(parser: ArgumentParser, rounds: int) -> None:
     parser.set_defaults(default_rounds=rounds)
     add = parser.add_argument_group("the run").add_argument
     add("--variant", metavar="NAME", help=f"{_DEFAULT} (default), {', '.join(_OTHERS)}")
-    add("--rounds", type=int, metavar="N", help=f"default {rounds}, or one a line")
+    add(
+        "--rounds",
+        type=int,
+        metavar="N",
+        help=f"default {rounds}, or one for each of --lines",
+    )
     for option, each in _SETTINGS.items():
         owners = [name for name, kind in VARIANTS.items() if hasattr(kind, each.name)]
         meaning = each.metadata["meaning"]

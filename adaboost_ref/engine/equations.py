@@ -89,7 +89,7 @@ BY_MEDIAN = Voting(
 )
 
 
-def equations_of(model: object, title: str, k: int) -> Equations:
+def equations_of(model: object, k: int) -> Equations:
     """For k classes, or none. They are not inherited, as a subclass may depart."""
     own: Callable[[object, int], Equations] | None = vars(type(model)).get("equations")
     if own:
@@ -101,4 +101,5 @@ def equations_of(model: object, title: str, k: int) -> Equations:
         )
     vote = BY_MEDIAN if k == 0 else BY_SIGN if k == 2 else BY_VALUES
     vote = vote._replace(margin="s_i", is_bounded=False)
+    title = vars(type(model)).get("title", type(model).__name__)
     return Equations(title, vote, legend, error=None)

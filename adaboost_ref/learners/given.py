@@ -71,12 +71,17 @@ def given_stumps(lines: str, data: TrainingSet) -> list[Stump]:
     from adaboost_ref.learners.rules import RuleReader, rules_in
 
     reader = RuleReader(vocabulary_of(data))
-    return [
-        _by_head_count(line.feature, line.threshold, data)
-        if (line := reader.bare_line(rule))
-        else reader.stump(rule)
-        for rule in rules_in(lines)
-    ]
+    stumps = []
+    for rule in rules_in(lines):
+        try:
+            if line := reader.bare_line(rule):
+                stumps.append(_by_head_count(line.feature, line.threshold, data))
+            else:
+                stumps.append(reader.stump(rule))
+        except ValueError as error:
+            place = "" if repr(rule) in str(error) else f"in the rule {rule!r}, "
+            raise ValueError(f"{place}{error}") from None
+    return stumps
 
 
 def _by_head_count(feature: int, threshold: float, data: TrainingSet) -> Stump:

@@ -57,7 +57,7 @@ class Run:
         self.k = len(problem.classes)  # none in a regression
         self.is_small = len(problem.kept) <= MOST_ROWS_LISTED
         self.measure = "error" if self.k else "R^2"
-        self.equations = equations_of(model, model.title, self.k)
+        self.equations = equations_of(model, self.k)
         self.pool = model.learner if isinstance(model.learner, Mistakes) else None
         self.test: HeldOut | None = None
 

@@ -21,11 +21,9 @@ _PRECISIONS_EVER_SAVED = range(PRECISIONS[0], 10_001)
 
 def written_settings(model: AnyBooster) -> dict[str, object]:
     """A variant or a learner of the user's own is code, which a file cannot hold."""
-    if model.name not in VARIANTS:
+    settings, usual = dict(model.settings_), VARIANTS.get(model.name)
+    if not usual or settings.keys() != usual().settings().keys():
         raise ValueError(f"only these variants can be saved: {', '.join(VARIANTS)}")
-    settings = {
-        name: model.settings_[name] for name in VARIANTS[model.name]().settings()
-    }
     learner, written = settings.pop("learner"), None
     for kind in _LEARNERS:
         if isinstance(learner, kind):

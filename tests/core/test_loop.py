@@ -232,7 +232,7 @@ def test_fixed_lines_label_their_sides_by_head_count():
         ("X", "not of the form"),
         ("X=nan", "not of the form"),
         ("X=2.5,", "not of the form"),
-        ("Z=1", "no feature is called 'Z'"),
+        ("X=1, Z=1", "in the rule 'Z=1', no feature is called 'Z'"),
         (["X=1"], "must be text"),
     ],
 )

@@ -1,5 +1,6 @@
 """M1, Real, Gentle and R2: their rounds, their edge cases and their votes."""
 
+import dataclasses
 import math
 import pickle
 import random
@@ -260,6 +261,16 @@ def test_a_variant_of_ones_own_reaches_its_margin_and_is_explained(tmp_path):
     assert f"{model.rounds_[0].alpha:.6f}" in str(explain(X, y, model=make(3, rho=0.3)))
     with pytest.raises(ValueError, match="only these variants can be saved"):
         save_model(model, tmp_path / "model.json")
+
+
+def test_a_subclass_does_not_pass_for_its_parent(tmp_path):
+    @dataclasses.dataclass(kw_only=True)
+    class Capped(AdaBoost):
+        cap: float = 1.0
+
+    assert "(Capped)" in str(explain(model=Capped(1)))
+    with pytest.raises(ValueError, match="only these variants can be saved"):
+        save_model(Capped().fit(*line("+-+")), tmp_path / "model.json")
 
 
 def test_leaves_of_ones_own():
