@@ -73,8 +73,9 @@ def handed_out(names: Sequence[str]) -> list[Path]:
 def _in_folder(name: str, folder: Path, entry: str) -> Work:
     """The entry may lie deeper, in a zipped folder, and have any letter case."""
     files = list(_files_below(folder))
-    found = [file for file in files if Path(str(file).lower()).match(entry.lower())]
     code = [file for file in files if file.suffix.lower() in _CODE]
+    alike = [file for file in code if Path(str(file).lower()).match(entry.lower())]
+    found = [file for file in alike if file.match(entry)] or alike
     if not code:
         _refuse_archives([Path(name, file) for file in files])
     depth = min((len(file.parts) for file in found), default=0)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
+from adaboost_ref.reports.wording import short
+
 
 def tag(name: str, *children: str, **attributes: object) -> str:
     """Children are markup. Users' text comes in through escape() or text()."""
@@ -101,21 +103,17 @@ class Axis:
 
 def axes(x: Axis, y: Axis | None, left: float, bottom: float) -> str:
     """Ticks and names, outside a plot whose lower left corner is given."""
-    parts = [text((x.start + x.end) / 2, bottom + 33, _short(x.name))]
+    parts = [text((x.start + x.end) / 2, bottom + 33, short(x.name))]
     for at, label in x.ticks():
         parts += [
             line(at, bottom, at, bottom + 4, "frame"),
             text(at, bottom + 17, label),
         ]
     if y is not None:
-        parts.append(upright(left - 39, (y.start + y.end) / 2, _short(y.name)))
+        parts.append(upright(left - 39, (y.start + y.end) / 2, short(y.name)))
         for at, label in y.ticks():
             beside = text(left - 7, at + 4, label, "end")
             fits = len(label) <= 4 or (len(label) == 5 and "." in label)
             parts.append(line(left - 4, at, left, at, "frame"))
             parts.append(beside if fits else upright(left - 9, at, label))
     return "".join(parts)
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 26 else name[:25] + "\N{HORIZONTAL ELLIPSIS}"

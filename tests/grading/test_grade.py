@@ -233,6 +233,11 @@ def test_folders_as_students_hand_them_in():
     assert rows["empty"]["reason"] == f"there is no {entry} (code files: old.py)"
 
 
+def test_a_pattern_takes_only_code_and_prefers_its_own_letter_case():
+    write({"a/hw.py": RIGHT, "a/hw.pdf": "", "a/HW.ipynb": ""})
+    assert verdicts(rows_of(*ONE_CASE, "--entry", "hw.*", "a")) == ["pass"]
+
+
 def test_a_crash_in_the_given_learner_shows_the_students_line(tmp_path):
     write({"learner.py": "def a(w): return b(w)\ndef b(w): return w[0]\n"})
     files = {"a/hw.py": "import learner\n" + in_fit("learner.a(None)")}
