@@ -7,9 +7,9 @@ from dataclasses import replace
 from adaboost_ref.cli.streams import data_path
 from adaboost_ref.files.datasets import Choices, Dataset, training_data
 from adaboost_ref.files.formats import read_table
-from adaboost_ref.files.layout import Expected, Layout
 from adaboost_ref.files.new_rows import NewRows, Trained
 from adaboost_ref.files.numerals import MARKS
+from adaboost_ref.files.table import Expected
 from adaboost_ref.files.text import naming, read_text
 from adaboost_ref.inputs.coding import Coding
 from adaboost_ref.inputs.labels import Label
@@ -66,13 +66,12 @@ def read_new_rows(
     path: str,
     coding: Coding,
     classes: Sequence[Label],
-    layout: Layout,
     options: Namespace | None = None,
 ) -> NewRows:
     """As the training file was read, but for any options of `add_reading`."""
     if options and options.ignore_case:
-        layout = replace(layout, ignores_case=True)
-    trained = Trained(coding, classes, layout)
+        coding = coding.of_file(replace(coding.layout, ignores_case=True))
+    trained = Trained(coding, classes)
     with naming(path):
         expected = trained.expected(options.header if options else None)
         table = read_table(read_text(data_path(path)), expected)

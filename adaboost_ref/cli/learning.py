@@ -51,7 +51,8 @@ def fit(options: Namespace) -> int:
         for m, _ in enumerate(run.steps(), start=1):
             show(m)
     if data and options.save:
-        save_model(model, options.save, data.layout)
+        model.set_coding(model.coding_.of_file(data.layout))
+        save_model(model, options.save)
     if data and options.json:
         from adaboost_ref.oracle.recording import to_record  # slow to load
 
@@ -134,7 +135,8 @@ def _run(model: AnyBooster, options: Namespace) -> tuple[Run, Dataset | None]:
         problem = model.problem(data.X, data.y, data.sample_weight)
     run = Run(model, problem, data.row_names, data.notes, data.layout.spelled)
     if options.test is not None:
-        new = read_new_rows(options.test, problem.coding, problem.classes, data.layout)
+        coding = problem.coding.of_file(data.layout)
+        new = read_new_rows(options.test, coding, problem.classes)
         with naming(options.test):
             notes = [f"In the test rows: {note}" for note in new.notes]
             run.hold_out(new.X, new.y, new.row_names, notes)

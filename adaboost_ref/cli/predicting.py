@@ -8,12 +8,11 @@ from adaboost_ref.cli.data_options import DATA, add_reading, read_new_rows
 from adaboost_ref.cli.streams import print_data
 from adaboost_ref.engine.scoring import r_squared
 from adaboost_ref.engine.voter import Voter
-from adaboost_ref.files.layout import Layout
 from adaboost_ref.files.new_rows import NewRows
 from adaboost_ref.inputs.labels import Label
 from adaboost_ref.learners.vocabulary import numeral
 from adaboost_ref.reports.wording import count, printable, spreadsheet_cell
-from adaboost_ref.saving.models import load_saved
+from adaboost_ref.saving.models import load_model
 
 
 def _predict_options(predict: ArgumentParser) -> None:
@@ -27,7 +26,7 @@ def _predict_options(predict: ArgumentParser) -> None:
 
 
 def predict(options: Namespace) -> int:
-    model, layout = load_saved(options.model)
+    model = load_model(options.model)
     if options.variant not in (None, model.name):
         raise ValueError(
             f"{options.model} is of {model.name}, not of {options.variant}"
@@ -35,9 +34,9 @@ def predict(options: Namespace) -> int:
     classes = model.classes_ if isinstance(model, Voter) else []
     if not classes and (options.scores or options.probabilities):
         raise ValueError("r2 predicts numbers, so it has no scores or probabilities")
-    rows = read_new_rows(options.data, model.coding_, classes, layout, options)
+    rows = read_new_rows(options.data, model.coding_, classes, options)
     if isinstance(model, Voter):
-        lines, notes = _classified(model, rows, layout, options)
+        lines, notes = _classified(model, rows, options)
     else:
         estimates = model.predict(rows.X)
         lines, notes = list(map(numeral, estimates)), [*_r_squared(estimates, rows.y)]
@@ -51,10 +50,11 @@ COMMANDS = {"predict": (_predict_options, predict)}
 
 
 def _classified(
-    model: Voter, rows: NewRows, layout: Layout, options: Namespace
+    model: Voter, rows: NewRows, options: Namespace
 ) -> tuple[list[str], list[str]]:
     """The lines for stdout, and those for stderr."""
     predictions = model.predict(rows.X)
+    layout = model.coding_.layout
     shown = {label: spreadsheet_cell(layout.spelled(label)) for label in model.classes_}
     names, columns = ["label"], [[shown[label] for label in predictions]]
     if options.scores:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from adaboost_ref.files.table import Table, check_size
-from adaboost_ref.files.text import naming
 from adaboost_ref.inputs.cells import Category
 
 # As in Weka's ArffLoader, commas and spaces alike part the words, and % ends a line.
@@ -46,9 +45,8 @@ def read_arff(lines: Sequence[str]) -> Table:
     attributes: list[_Attribute] = []
     rows: dict[int, list[str]] = {}  # by the number of the line
     in_data = False
-    for number, line in enumerate(lines, start=1):
-        words = _words(line)
-        with naming(f"line {number}"):
+    for number, words in enumerate(map(_words, lines), start=1):
+        try:
             if words and in_data:
                 check_size(len(rows) + 1, len(attributes))
                 rows[number] = _row(words, attributes)
@@ -58,6 +56,8 @@ def read_arff(lines: Sequence[str]) -> Table:
                 attributes.append(_attribute(words[1:]))
             elif words:
                 in_data = words[0].lower() == "@data"
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from None
     if not rows:
         raise ValueError("there are no rows below a line that says @data")
     return Table(

@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from adaboost_ref.files.label_column import presumed_label
-from adaboost_ref.files.layout import Layout
-from adaboost_ref.files.numerals import Notation, notation_of
+from adaboost_ref.files.numerals import notation_of
 from adaboost_ref.files.roles import LeftOut
 from adaboost_ref.files.table import Doubt, Table, plain
 from adaboost_ref.files.values import Values
 from adaboost_ref.inputs.features import Cell, Frame
 from adaboost_ref.inputs.labels import Label
+from adaboost_ref.inputs.layout import Layout, Notation
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?")
 _MOST_DOUBTS_TOLD = 12
@@ -59,7 +59,7 @@ def training_data(
     notation = Notation(choices.decimal, has_thousands=bool(choices.decimal))
     if not choices.decimal:
         numeric = [j for j in (*filled, *weighed) if j not in table.categories]
-        notation = notation_of(table, numeric, notation)
+        notation = notation_of(table, numeric)
     values = Values(table, notation, kept, choices.ignore_case)
 
     is_alone = len(filled) == 2

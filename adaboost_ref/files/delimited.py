@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
-from adaboost_ref.files.header import parts_of
-from adaboost_ref.files.layout import Expected
+from adaboost_ref.files.header import Parts, parts_of
 from adaboost_ref.files.lines import SPACES, Line, split, usual_width
 from adaboost_ref.files.separator import separator_of
-from adaboost_ref.files.table import Table, check_size
+from adaboost_ref.files.table import Expected, Table, check_size
 from adaboost_ref.inputs.cells import is_blank, is_number
 
 # A comment, a code fence or a drawn line, which is skipped if it is too short or long.
@@ -26,26 +26,18 @@ def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
     width = usual_width(parted or lines)
     check_size(len(lines), width)
     lines = [line for line in lines if line.fits(width) or not _ASIDE.match(line.text)]
-    above = every_line[: every_line.index(lines[0])]
-    if above and _is_hashed_header(above[-1], lines[0], separator):
-        lines.insert(0, above[-1])
-    header: Line | None
-    rows: Sequence[Line]
+    first = next(line for line in lines if line.filled == width)
+    above = every_line[: every_line.index(first)]
+    if above and _is_hashed_header(above[-1], first, separator):
+        lines.insert(lines.index(first), above[-1])
     if underline := _underline(lines, width, separator):
         i = lines.index(underline)
-        header, rows, doubt = lines[i - 1], lines[i + 1 :], None
+        header, rows, doubt = Parts(lines[i - 1], lines[i + 1 :])
     else:
         header, rows, doubt = parts_of(lines, width, separator, expected)
     if not rows:
         raise doubt or ValueError("there are no rows below the header")
-    for line in rows:
-        if not line.fits(width):
-            raise ValueError(line.misfit(width))
-        if header and line.cells == header.cells and not doubt:
-            raise ValueError(
-                f"line {line.number} repeats the names in line {header.number}; delete "
-                "it, or say --no-header if both are rows"
-            )
+    _check_rows(rows, width, None if doubt else header)
     columns = list(zip(*(line.cells for line in rows), strict=False))
     start = header.number if header else 0
     comments = [line for line in every_line if line.is_comment and line.number > start]
@@ -56,23 +48,16 @@ def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
     empty = [line.number for line in unused if not line.filled]
     if width == 1:  # a spreadsheet saves an empty cell as a blank line
         empty += [n for n, text in enumerate(texts, start=1) if not text.strip()]
-    names, row_names = None, None
-    if header:  # a spreadsheet's margins go, and the row names of pandas and R go apart
-        pairs = zip(header.cells, columns, strict=False)
-        named = [(name, cells) for name, cells in pairs if name or any(cells)]
-        if named[1:] and not named[0][0]:
-            row_names = named.pop(0)[1]
-        names, columns = [name for name, _ in named], [cells for _, cells in named]
-    return Table(
-        names,
+    table = Table(
+        header.cells if header else None,
         columns,
         [line.number for line in rows],
         separator,
-        row_names,
         skipped=[line.number for line in unused if line.filled],
         gaps=sorted(n for n in empty if start < n < rows[-1].number),
         doubt=doubt,
     )
+    return _without_margins(table) if header else table
 
 
 def _is_hashed_header(comment: Line, first: Line, separator: str) -> bool:
@@ -80,7 +65,27 @@ def _is_hashed_header(comment: Line, first: Line, separator: str) -> bool:
     is_prose = separator == SPACES or f"{separator} " in comment.text
     are_names = comment.filled > 1 and not any(map(is_number, comment.cells))
     is_over_a_row = first.fits(comment.filled) and any(map(is_number, first.cells))
-    return are_names and is_over_a_row and not is_prose
+    return comment.is_comment and are_names and is_over_a_row and not is_prose
+
+
+def _check_rows(rows: Sequence[Line], width: int, header: Line | None) -> None:
+    for line in rows:
+        if not line.fits(width):
+            raise ValueError(line.misfit(width))
+        if header and line.cells == header.cells:
+            raise ValueError(
+                f"line {line.number} repeats the names in line {header.number}; delete "
+                "it, or say --no-header if both are rows"
+            )
+
+
+def _without_margins(table: Table) -> Table:
+    """Empty columns with no name go, and the row names of pandas and R go apart."""
+    pairs = zip(table.header or (), table.columns, strict=False)
+    named = [(name, cells) for name, cells in pairs if name or any(cells)]
+    row_names = named.pop(0)[1] if named[1:] and not named[0][0] else None
+    header, columns = [name for name, _ in named], [cells for _, cells in named]
+    return replace(table, header=header, columns=columns, row_names=row_names)
 
 
 def _underline(lines: Sequence[Line], width: int, separator: str) -> Line | None:

@@ -6,11 +6,10 @@ import unicodedata
 
 from adaboost_ref.files.arff import read_arff
 from adaboost_ref.files.delimited import read_delimited
-from adaboost_ref.files.layout import Expected
 from adaboost_ref.files.libsvm import is_libsvm, read_libsvm
 from adaboost_ref.files.lines import SPACES
 from adaboost_ref.files.separator import SEPARATORS
-from adaboost_ref.files.table import Table, check_size
+from adaboost_ref.files.table import Expected, Table, check_size
 from adaboost_ref.limits import MAX_CELLS
 
 _ARFF = re.compile(r"^[ \t]*+@attribute\s", re.IGNORECASE | re.MULTILINE)

@@ -1,22 +1,26 @@
-"""Parts the lines of a table into titles, a header and rows."""
+"""Parts the lines of a table into titles, a header and rows.
+
+A line is judged by the lines below it. Words above numbers, or words that never come
+again, make it a header. Numbers, or words that do come again, make it a row. A line
+with signs of both, or of neither, is a question.
+"""
 
 import re
 import reprlib
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
-from adaboost_ref.files.layout import Expected
 from adaboost_ref.files.lines import SPACES, Line
-from adaboost_ref.files.table import Doubt, plain
+from adaboost_ref.files.table import Doubt, Expected
 from adaboost_ref.inputs.cells import DRESSED, is_blank, is_number
 
 _WIDE_GAP = re.compile(r"\s{2,}|\t")  # between aligned names, which may hold a space
-_ROWS_COMPARED = 1000
+_LINES_COMPARED = 1000
 _ROWS_TO_TELL = 10  # in fewer, a row may well be unlike all the others
 _FEW = 1 / 8  # of the rows
-_MAYBE_NUMBERING, _SURELY_NUMBERING = 3, 8  # columns headed 0, 1, 2, as by pandas
+_MAYBE_PLACES, _SURELY_PLACES = 3, 8  # columns headed 0, 1, 2
 
 
 class Parts(NamedTuple):
@@ -26,7 +30,7 @@ class Parts(NamedTuple):
 
 
 class _Signs(NamedTuple):
-    """How many cells of a line are of each kind, beside the rows below it."""
+    """How many cells of a line are of each kind, beside the lines below it."""
 
     numbers: int = 0
     known: int = 0  # words that come again in their columns
@@ -38,35 +42,29 @@ class _Signs(NamedTuple):
 def parts_of(
     lines: Sequence[Line], width: int, separator: str, expected: Expected
 ) -> Parts:
-    """Whatever might be a mistyped row stays among the rows, to be reported."""
-    first, *below = _top_of_table(lines, width, expected)
-    start, is_header = lines.index(first), _is_header(first, below, expected)
-
-    def is_title(line: Line) -> bool:
-        n = _signs(line, below, expected)
-        counts_the_rows = line.cells[0] == str(len(lines) - start)
-        if line.fits(width) and not is_header:
-            return n.names > 0 and (counts_the_rows or not n.numbers)
-        return counts_the_rows or not (n.known or 2 * n.numbers > line.filled)
-
-    titles = list(takewhile(is_title, lines[:start]))
-    rows = lines[len(titles) :]
-    if expected.has_header is False:
+    start = 0
+    while _is_title(lines, start, width, expected):
+        start += 1
+    first, rows, below = lines[start], lines[start:], _below(lines, start, width)
+    if expected.has_header is False or not first.fits(width):
         return Parts(None, rows)
-    if titles and not is_header:
-        title = titles[-1]
-        if separator == SPACES and title.filled > width:
-            names = _WIDE_GAP.split(title.text.strip())
-            title = title._replace(cells=names, filled=len(names))
-        if _may_head(title, rows, width, separator):
-            return _below_short_header(title, rows, width, expected)
-    if is_header is False and not expected.has_header:
+    is_header = _is_header(first, below, expected)
+    title = lines[start - 1] if start and not is_header else None
+    if title and (parts := _under_uneven_header(title, rows, width, separator)):
+        return parts._replace(doubt=None) if expected.has_header else parts
+    if expected.has_header:
+        if is_header is False and first.cells[-1] in (row.cells[-1] for row in below):
+            raise ValueError(f"line {first.number} is a row of data; drop --header")
+        return Parts(first, rows[1:])
+    if is_header is False:
         return Parts(None, rows)
-    if is_header is False and first.cells[-1] in (row.cells[-1] for row in below):
-        raise ValueError(f"line {first.number} is a row of data; drop --header")
-    is_sure = is_header or expected.has_header
-    rows = [line for line in rows if line is not first]
-    return Parts(first, rows, None if is_sure else _doubt(first, "a row of data"))
+    second = _signs(below[0], below[1:], expected) if below[_ROWS_TO_TELL:] else None
+    if second and 0 < second.names + second.new == sum(second):
+        raise ValueError(
+            f"lines {first.number} and {below[0].number} both look like column names; "
+            "delete one, or say --header if the second is a row"
+        )
+    return Parts(first, rows[1:], None if is_header else _doubt(first, "a row of data"))
 
 
 def _doubt(line: Line, other: str) -> Doubt:
@@ -74,29 +72,11 @@ def _doubt(line: Line, other: str) -> Doubt:
     return Doubt(f"{place} may be column names or {other}", "--header", "--no-header")
 
 
-def _top_of_table(lines: Sequence[Line], width: int, expected: Expected) -> list[Line]:
-    """From the first full line, but of two lines of names from the lower."""
-    start = next(i for i, line in enumerate(lines) if line.filled == width)
-    top = [line for line in lines[start : start + _ROWS_COMPARED] if line.fits(width)]
-    counts, classes = top[0].cells[:2], top[0].cells[2:]  # as in scikit-learn's files
-    is_shape = counts == [str(len(lines) - start - 1), str(width - 1)]
-    if is_shape and top[1:] and classes[1:] and not any(map(is_number, classes)):
-        top.pop(0)
-    while top[2:] and not _has_names(top[0], expected):
-        n = _signs(top[1], top[2:], expected)
-        is_wordy = n.names + n.new + n.lone == width
-        if not is_wordy or _is_header(top[0], top[1:], expected) is False:
-            break
-        if n.names:
-            top.pop(0)
-        elif n.new == width and top[_ROWS_TO_TELL:] and expected.has_header is None:
-            raise ValueError(
-                f"lines {top[0].number} and {top[1].number} both look like column "
-                "names; delete one, or say --header if the second is a row"
-            )
-        else:
-            break
-    return top
+def _below(lines: Sequence[Line], i: int, width: int) -> list[Line]:
+    """Without a few copies of line i, which is how joined files repeat their header."""
+    below = [line for line in lines[i + 1 : i + _LINES_COMPARED] if line.fits(width)]
+    others = [line for line in below if line.cells != lines[i].cells]
+    return others if len(below) - len(others) < _FEW * len(below) else below
 
 
 def _signs(line: Line, below: Sequence[Line], expected: Expected) -> _Signs:
@@ -116,78 +96,88 @@ def _signs(line: Line, below: Sequence[Line], expected: Expected) -> _Signs:
     return _Signs(**Counter(sign(j, cell) for j, cell in cells if not is_blank(cell)))
 
 
-def _has_names(line: Line, expected: Expected) -> bool:
-    return bool(expected.names) and expected.names <= set(map(plain, line.cells))
-
-
 def _is_header(line: Line, below: Sequence[Line], expected: Expected) -> bool | None:
     """None if it could be either."""
-    others = [row for row in below if row.cells != line.cells]
-    copies = len(below) - len(others)  # a few are the headers of files that were joined
-    n = _signs(line, others if copies < len(below) * _FEW else below, expected)
-    numbers = [cell for cell in line.cells if is_number(cell)]
-    is_numbering = numbers == list(map(str, range(len(numbers))))
-    enough = _MAYBE_NUMBERING if n.names else _SURELY_NUMBERING
-    if is_numbering and len(numbers) >= enough:
+    n = _signs(line, below, expected)
+    numbers = list(filter(is_number, line.cells))
+    if len(numbers) >= _SURELY_PLACES and _are_places(numbers):
         return True
-    if _has_names(line, expected):
+    if expected.is_named_by(line.cells):
         return not all(is_number(c) or c in expected.words for c in line.cells) or None
     if n.names:
         return (n.names > n.known and not n.numbers) or None
-    if n.numbers:
-        return None if below and not n.known and _may_be_names(line, below) else False
-    if n.known or not n.new + n.lone:
+    if n.known:
         # A name may be a value too, as "play" is, but then a model would know the name.
-        return False if n.known > 2 * n.new or not n.new or expected.names else None
-    # To a model, unknown words may be new categories.
-    return (not expected.width and bool(n.new or not below)) or None
+        return False if n.numbers or n.known > 2 * n.new or expected.names else None
+    if n.numbers:
+        return None if below and _may_be_names(line, below) else False
+    # To a model, unknown words may be new categories. One word may be a title.
+    is_sure = not expected.width and line.filled > 1 and bool(n.new or not below)
+    return (is_sure or None) if any(n) else False
 
 
 def _may_be_names(line: Line, below: Sequence[Line]) -> bool:
     """Numbers may be names if they count up, as years do, or stand beside no label."""
-    cells = line.cells[: line.filled]
-    are_several = len(cells) >= _MAYBE_NUMBERING
-    if cells == list(map(str, range(len(cells)))):
+    cells = list(filter(None, line.cells))
+    are_several = len(cells) >= _MAYBE_PLACES
+    if _are_places(cells):
         return are_several or all("." in row.cells[0] for row in below)
     labels = Counter(row.cells[line.filled - 1] for row in below)
-    numbers = list(filter(is_number, cells))
-    whole = map(float, numbers if all(map(str.isdecimal, numbers)) else ())
-    count_up = are_several and {b - a for a, b in pairwise(whole)} == {1}
+    steps = {b - a for a, b in pairwise(map(float, filter(str.isdecimal, cells)))}
     all_repeat = len(below) >= _ROWS_TO_TELL and min(labels.values()) > 1
-    is_word = not is_number(cells[-1])
-    return cells[-1] not in labels and (count_up or (all_repeat and is_word))
+    is_odd = (are_several and steps == {1}) or (all_repeat and not is_number(cells[-1]))
+    return is_odd and cells[-1] not in labels
 
 
-def _may_head(title: Line, rows: Sequence[Line], width: int, separator: str) -> bool:
-    """Whether the last title is too like a header to be skipped."""
-    if is_number(title.cells[0]):
+def _are_places(cells: Sequence[str]) -> bool:
+    """Whether they are 0, 1, 2 and so on, which pandas writes for want of names."""
+    return cells == list(map(str, range(len(cells))))
+
+
+def _is_title(lines: Sequence[Line], i: int, width: int, expected: Expected) -> bool:
+    """Whatever might be a mistyped row is none: it stays, to be reported."""
+    line, below = lines[i], _below(lines, i, width)
+    n = _signs(line, below, expected)
+    is_like_a_row = not below or n.known or 2 * n.numbers > line.filled
+    if not line.fits(width):
+        counts_the_rows = line.cells[0] == str(len(lines) - i - 1)
+        return counts_the_rows or not is_like_a_row
+    # A line as wide as the table is a title only if a better header follows it.
+    full = [each for each in below if each.filled == width]
+    if is_like_a_row or expected.is_named_by(line.cells) or not full:
         return False
-    is_wide = title.filled > max(1, width - 2)
-    is_padded = title.fits(width) and title.filled > 1
-    return (
-        is_padded or (is_wide and separator != SPACES) or _tops_row_names(title, rows)
-    )
+    if line.filled < width:  # a spreadsheet pads a title with empty cells
+        is_one_name = n.names == line.filled == 1
+        return is_one_name or bool(_is_header(full[0], full[1:], expected))
+    n = _signs(full[0], full[1:], expected)
+    return n.names > 0 and n.names + n.new + n.lone == width
+
+
+def _under_uneven_header(
+    title: Line, rows: Sequence[Line], width: int, separator: str
+) -> Parts | None:
+    """The parts if the last title is a header after all, though of another width."""
+    if is_number(title.cells[0]) or title.fits(width):
+        return None
+    aligned = _WIDE_GAP.split(title.text.strip())
+    if separator == SPACES and len(aligned) == width:
+        return Parts(title._replace(cells=aligned), rows)
+    if _tops_row_names(title, rows):
+        header, first = title._replace(cells=["", *title.cells]), rows[0].cells[0]
+        if title.text.startswith(('"', " ")) or not is_number(first):
+            return Parts(header, rows)
+        numbers = [float(row.cells[0]) for row in rows]
+        if separator != SPACES or numbers == sorted(numbers):
+            return Parts(header, rows, _doubt(title, "a title"))
+    if separator != SPACES and title.filled > max(1, width - 2):
+        raise ValueError(f"{title.misfit(width)}; --no-header skips it")
+    return None
 
 
 def _tops_row_names(title: Line, rows: Sequence[Line]) -> bool:
-    """R writes a name before each row and none above them, as pandas prints."""
+    """R writes a name before each row and none above them, and pandas prints so."""
     names = [row.cells[0] for row in rows]
     if len(title.cells) + 1 != len(rows[-1].cells) or len(set(names)) < len(names):
         return False
-    if title.text.startswith('"'):
-        return True
-    are_numbers = all(map(str.isdecimal, names)) and names == sorted(names, key=float)
-    return title.filled > 1 and (are_numbers or not any(map(is_number, names)))
-
-
-def _below_short_header(
-    title: Line, rows: Sequence[Line], width: int, expected: Expected
-) -> Parts:
-    if title.fits(width):
-        return Parts(title, rows)
-    if not _tops_row_names(title, rows):
-        raise ValueError(f"{title.misfit(width)}; --no-header skips it")
-    is_set_off = title.text.startswith(('"', " "))
-    is_sure = expected.has_header or is_set_off or not is_number(rows[0].cells[0])
-    header = title._replace(cells=["", *title.cells])
-    return Parts(header, rows, None if is_sure else _doubt(title, "a title"))
+    are_names = all(map(str.isdecimal, names)) or not any(map(is_number, names))
+    return title.text.startswith('"') or (are_names and title.filled > 1)

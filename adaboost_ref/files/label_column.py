@@ -1,10 +1,14 @@
-"""Whether the last column may be taken for the label without asking."""
+"""Whether the last column may be taken for the label without asking.
+
+It may if no other is headed like a label, and it stands out: by its heading, by having
+two values, or as the only column of words. A regression's is the only one of numbers.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Set
 
 from adaboost_ref.files.table import Doubt, Table, plain
-from adaboost_ref.inputs.cells import Category, folded, is_number, value_of
+from adaboost_ref.inputs.cells import Category, folded, is_blank, is_number, value_of
 
 _LABEL = re.compile(
     r"(class|label|target)(e?s)?([\W_]?(label|class|name))?|.*[\W_](label|target)"
@@ -32,21 +36,21 @@ def presumed_label(
         return either(rival, last, f"the label may be {both}")
 
     others = {j: c for j, c in read.items() if j != last and isinstance(c, list)}
-    values = table.counts(last)
+    values = table.counts(last).keys()
     is_words = last in table.categories or not all(map(is_number, values))
     has_own_kind = all((Category in map(type, c)) != is_words for c in others.values())
-    is_wide = len(others) > _MOST_FEATURES_OF_AN_EXERCISE
-    blends_in = is_wide and (regression or _is_like_others(table, last, [*others]))
-    is_binary = _has_two_values(table, last) and not blends_in
+    # In a wide table, one column of yes and no among others is no likelier than they.
+    is_binary = _has_two_values(table, last) and (
+        len(others) <= _MOST_FEATURES_OF_AN_EXERCISE
+        or not (regression or any(_holds_just(table, j, values) for j in others))
+    )
     problem = f"nothing shows that the last column, {table.title(last)}, is the label"
     if _WEIGHT.fullmatch(plain(table.name(last))) and not (is_words or regression):
         problem += f", and it may be meant for {table.option('--weight', last)}"
     elif claims[last] or is_binary or (has_own_kind and is_words != regression):
         return last, None
-
     first = min(others, default=0)
-    has_holes = sum(values.values()) < len(table.line_numbers)
-    is_unlikely = has_holes or blends_in or len(values) > _MOST_LIKELY_CLASSES
+    is_unlikely = len(values) == 2 or len(values) > _MOST_LIKELY_CLASSES
     if is_unlikely and _has_two_values(table, first) and not regression:
         return either(first, last, problem)
     return either(last, first, problem)
@@ -60,11 +64,9 @@ def _claim(table: Table, j: int, last: int) -> int:
     return 2 if _LABEL.fullmatch(name) else 1 if _OUTCOME.fullmatch(name) else 0
 
 
-def _is_like_others(table: Table, last: int, others: Sequence[int]) -> bool:
-    """Whether it ends a run of yes and no, or is like others in a table of them."""
-    values = table.counts(last).keys()
-    compared = others if _has_two_values(table, others[0]) else others[-1:]
-    return len(values) == 2 and any(table.counts(j).keys() == values for j in compared)
+def _holds_just(table: Table, j: int, values: Set[str]) -> bool:
+    first = table.columns[j][0]  # which mostly tells, and spares a count
+    return (first in values or is_blank(first)) and table.counts(j).keys() == values
 
 
 def _has_two_values(table: Table, j: int) -> bool:

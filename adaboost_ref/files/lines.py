@@ -3,7 +3,8 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -51,8 +52,8 @@ def split(texts: Sequence[str], separator: str) -> Iterator[Line]:
         elif separator == SPACES:
             row = _spaced_cells(text, number)
         else:
-            more = () if is_comment else (t for _, t in source)
-            row = _quoted_cells(chain([text], more), separator, number)
+            more = None if is_comment else (t for _, t in source)
+            row = _quoted_cells(text, more, separator, number)
         cells = list(map(str.strip, row))
         filled = len(cells)
         while filled and not cells[filled - 1] and separator != SPACES and text != '""':
@@ -79,22 +80,15 @@ def _spaced_cells(text: str, number: int) -> list[str]:
     return [bare or quoted.replace('""', '"') for quoted, bare in found]
 
 
-def _quoted_cells(texts: Iterator[str], separator: str, number: int) -> list[str]:
-    taken: list[str] = []
-
-    def lines() -> Iterator[str]:
-        for text in texts:
-            taken.append(text + "\n")
-            yield taken[-1]
-
+def _quoted_cells(
+    text: str, more: Iterable[str] | None, separator: str, number: int
+) -> list[str]:
+    """It takes more lines only if a quote is open at the end of this one."""
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     try:
-        cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=True))
-        if len(taken) > 1:  # a quote left open must not swallow the next rows
-            next(
-                csv.reader(
-                    taken, delimiter=separator, skipinitialspace=True, strict=True
-                )
-            )
+        cells = next(read([text + "\n"]))
+        if more and cells[-1].endswith("\n"):  # strictly, lest it swallow the next rows
+            cells = next(read((t + "\n" for t in chain([text], more)), strict=True))
     except csv.Error:
         raise ValueError(f"line {number}: a quote is left open") from None
     return cells

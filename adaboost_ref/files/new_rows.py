@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from adaboost_ref.files.layout import Expected, Layout
-from adaboost_ref.files.numerals import Notation, notation_of, numbers_in
-from adaboost_ref.files.table import Table, plain
+from adaboost_ref.files.numerals import notation_of, numbers_in, rules_out
+from adaboost_ref.files.table import Expected, Table, plain
 from adaboost_ref.inputs.cells import Category, folded, is_number, value_of
 from adaboost_ref.inputs.coding import NO_MEDIAN, Categories, Coding, Numbers
 from adaboost_ref.inputs.features import Cell
 from adaboost_ref.inputs.labels import Label
+from adaboost_ref.inputs.layout import Notation
 
 
 class NewRows(NamedTuple):
@@ -26,10 +26,9 @@ class NewRows(NamedTuple):
 class Trained:
     coding: Coding
     classes: Sequence[Label]  # a regression has none
-    layout: Layout
 
     def expected(self, has_header: bool | None) -> Expected:
-        coding, layout = self.coding, self.layout
+        coding, layout = self.coding, self.coding.layout
         known = [c.known for c in coding.columns if isinstance(c, Categories)]
         words = {*map(layout.spelled, self.classes)}.union(*known)
         names = {*map(plain, coding.names or ())}
@@ -47,13 +46,7 @@ class Trained:
         pairs = list(zip(places, self.coding.columns, strict=True))
         numeric = [j for j, c in pairs if j is not None and isinstance(c, Numbers)]
         numeric += [] if label is None or self.classes else [label]
-        if decimal:
-            notation = Notation(decimal, has_thousands=True)
-        elif table.numbers:  # ARFF and LIBSVM have one notation
-            notation = Notation(".")
-        else:
-            known = self.layout.notation if self.layout.separator else None
-            notation = notation_of(table, numeric, known)
+        notation = self._notation(table, numeric, decimal)
         columns = [self._cells(table, j, column, notation) for j, column in pairs]
         y: Sequence[Label | None] = [None] * len(table.line_numbers)
         if label is not None and self.classes:
@@ -62,6 +55,18 @@ class Trained:
         elif label is not None and all(map(is_number, table.counts(label))):
             y = numbers_in(table, label, notation)
         return NewRows(list(zip(*columns, strict=True)), y, table.row_names)
+
+    def _notation(
+        self, table: Table, numeric: Sequence[int], decimal: str | None
+    ) -> Notation:
+        """The training file's, unless every number here rules it out."""
+        layout = self.coding.layout
+        if decimal:
+            return Notation(decimal, has_thousands=True)
+        mark = None if table.numbers else layout.notation.mark  # ARFF has its own
+        if mark and not rules_out(table, numeric, mark):
+            return layout.notation
+        return notation_of(table, numeric, is_wary=layout.separator is not None)
 
     def _cells(
         self,
@@ -74,7 +79,6 @@ class Trained:
             return [0.0] * len(table.line_numbers)
         cells = table.columns[j]
         if isinstance(column, Categories):
-            column = replace(column, ignores_case=self.layout.ignores_case)
             meant = {cell: column.meant_by(cell) for cell in set(cells)}
             known = {c: Category(text) for c, text in meant.items() if text is not None}
             return list(map(known.get, cells))
@@ -91,16 +95,16 @@ class Trained:
         return next((self._spelled[key] for key in keys if key in self._spelled), cell)
 
     def _value(self, text: str) -> object:
-        return value_of(folded(text) if self.layout.ignores_case else text)
+        return value_of(folded(text) if self.coding.layout.ignores_case else text)
 
     @cached_property
     def _spelled(self) -> dict[object, Label]:
-        texts = {self.layout.spelled(label): label for label in self.classes}
+        texts = {self.coding.layout.spelled(label): label for label in self.classes}
         return {self._value(text): label for text, label in texts.items()} | {**texts}
 
     def _places(self, table: Table) -> tuple[Sequence[int | None], int | None]:
         """Of each feature, and of the label: by name if there are names."""
-        names, label_name = self.coding.names or [], self.layout.label_name
+        names, label_name = self.coding.names or [], self.coding.layout.label_name
         if table.is_sparse:
             return self._sparse_places(table), table.width - 1
         numbering = list(map(str, range(table.width)))  # pandas' 0, 1, 2 are no names
@@ -129,7 +133,7 @@ class Trained:
 
     def _places_by_order(self, table: Table) -> tuple[list[int], int | None]:
         """The features alone, or the training file's columns, label or no label."""
-        n, others = self.coding.n_columns, self.layout.other_columns
+        n, others = self.coding.n_columns, self.coding.layout.other_columns
         as_trained = [j for j in range(n + len(others)) if j not in others]
         filled = 1 + max((j for j, c in enumerate(table.columns) if any(c)), default=0)
         problem = f"the rows have {filled} columns, but the model takes {n}"

@@ -3,84 +3,83 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
 
 from adaboost_ref.files.table import Doubt, Table
 from adaboost_ref.inputs.cells import (
     GROUPED,
+    MISSING,
     NOT_A_NUMBER,
     NUMBER,
     TOO_CLOSE,
-    is_blank,
     is_number,
     merging,
     plain_minus,
 )
+from adaboost_ref.inputs.layout import Notation
 
 MARKS = ".", ","
 _SAFE_LENGTH = 15  # a float tells apart any two numbers of so many digits
 
 
-class Notation(NamedTuple):
-    mark: str | None = None  # the decimal mark, if the file shows one
-    has_thousands: bool = False  # marks between thousands are read only on request
+def notation_of(table: Table, columns: Sequence[int], is_wary: bool = True) -> Notation:
+    """The first number that fits just one mark shows it: 1.5 does, but 1.200 does not.
 
-    def number(self, cell: str) -> Decimal | Fraction | None:
-        text = plain_minus(cell)
-        if "/" in text:
-            return Fraction(text) if is_number(text) else None
-        if self.mark and self.has_thousands and GROUPED[self.mark].fullmatch(text):
-            text = re.sub(rf"[^-0-9{self.mark}]", "", text)
-        if not NUMBER.fullmatch(text) or {*text} & {*MARKS} - {self.mark}:
-            return None
-        return Decimal(text.replace(",", "."))
+    Failing that, the mark is the one that goes with the separator, or it is in doubt.
+    If `is_wary`, semicolons are reason enough to doubt a point.
+    """
+    shown = (fits[0] for fits in _readings(table, columns) if len(fits) == 1)
+    if mark := next(shown, None):
+        may_be_two_cells = mark == "," and table.width == 1 and not table.header
+        return Notation(None if may_be_two_cells else mark)
+    dotted = [table.columns[j] for j in columns if any(_marked(table.columns[j], "."))]
+    if not dotted:
+        has_commas = table.separator == ";" and any(_readings(table, columns))
+        return Notation("," if has_commas else None)
+    is_beside_whole = any(cell.isdecimal() for cells in dotted for cell in cells)
+    is_unusual = is_wary and table.separator == ";"
+    may_be_thousands = is_unusual or (is_beside_whole and table.separator != ",")
+    return Notation(None if may_be_thousands else ".")
+
+
+def rules_out(table: Table, columns: Sequence[int], mark: str) -> bool:
+    """Whether there are numbers with a mark, and none can have this decimal mark."""
+    may_fit = any(mark in fits for fits in _readings(table, columns))
+    return not may_fit and any(_readings(table, columns))
+
+
+def _readings(table: Table, columns: Sequence[int]) -> Iterator[list[str]]:
+    """For each number that holds a point or a comma, the decimal marks that fit it."""
+    for j in columns:
+        for mark in MARKS:
+            yield from map(_fitting_marks, _marked(table.columns[j], mark))
+
+
+def _marked(cells: Sequence[str], mark: str) -> Iterator[str]:
+    if mark in "".join(cells):
+        yield from (cell for cell in cells if mark in cell and is_number(cell))
 
 
 def _fitting_marks(cell: str) -> list[str]:
-    return [mark for mark in MARKS if Notation(mark, True).number(cell) is not None]
+    return [mark for mark in MARKS if _number(cell, Notation(mark, True)) is not None]
 
 
-def notation_of(
-    table: Table, columns: Sequence[int], known: Notation | None
-) -> Notation:
-    """One decimal mark for all these columns, or none if it is in doubt.
-
-    `known` is the training file's. It is None for a model that does not remember one.
-    """
-
-    def marked(mark: str) -> Iterator[tuple[int, str]]:
-        for j in columns:
-            cells = table.columns[j]
-            if mark in "".join(cells):
-                yield from ((j, c) for c in cells if mark in c and is_number(c))
-
-    def readings() -> Iterator[list[str]]:
-        """1.5 fits one mark, but 1.200 fits both."""
-        return (_fitting_marks(cell) for mark in MARKS for _, cell in marked(mark))
-
-    sure = next((marks[0] for marks in readings() if len(marks) == 1), None)
-    if sure == "," and table.width == 1 and not table.header:
-        sure = None  # 1,5 may be two cells
-    if known and known.mark:  # which gives way only if every number rules it out
-        gives_way = sure and all(known.mark not in marks for marks in readings())
-        return Notation(sure) if gives_way else known
-    if sure:
-        return Notation(sure)
-    dotted = {j for j, _ in marked(".")}
-    if not dotted:
-        # Semicolons are the separator of those who write decimal commas.
-        return Notation("," if table.separator == ";" and any(marked(",")) else None)
-    is_beside_whole = any(c.isdecimal() for j in dotted for c in table.columns[j])
-    is_unusual = table.separator == ";" and known is not None  # for a decimal point
-    may_be_thousands = table.separator != "," and (is_beside_whole or is_unusual)
-    return Notation(None if may_be_thousands else ".")
+def _number(cell: str, notation: Notation) -> Decimal | Fraction | None:
+    text, mark = plain_minus(cell), notation.mark
+    if "/" in text:
+        return Fraction(text) if is_number(text) else None
+    if mark and notation.has_thousands and GROUPED[mark].fullmatch(text):
+        text = re.sub(rf"[^-0-9{mark}]", "", text)
+    if not NUMBER.fullmatch(text) or {*text} & {*MARKS} - {mark}:
+        return None
+    return Decimal(text.replace(",", "."))
 
 
 def numbers_in(table: Table, j: int, notation: Notation) -> Sequence[float | None]:
     """None stands for a missing value."""
-    if quickly := plain_numbers(table, j, notation):
+    if quickly := plain_numbers(table.columns[j], notation.mark):
         return quickly
     numbers = exact_numbers(table, j, notation)
     floats = {cell: float(x) for cell, x in numbers.items()}
@@ -91,33 +90,29 @@ def numbers_in(table: Table, j: int, notation: Notation) -> Sequence[float | Non
 
 
 def plain_numbers(
-    table: Table, j: int, notation: Notation
+    cells: Sequence[str], mark: str | None
 ) -> Sequence[float | None] | None:
     """The column, if Python's float() reads it rightly. This is the quick way."""
-    if numbers := _floats(table.columns[j], notation.mark):
-        return numbers
-    present = [cell for cell in set(table.columns[j]) if not is_blank(cell)]
-    if numbers := _floats(present, notation.mark):
-        return list(map(dict(zip(present, numbers, strict=True)).get, table.columns[j]))
-    return None
-
-
-def _floats(cells: Sequence[str], mark: str | None) -> list[float] | None:
-    joined = "".join(cells)
-    is_plain = joined and joined.isascii() and "_" not in joined
-    if not is_plain or ("." in joined and mark != "."):
+    joined = "".join(cells).lower()
+    if not joined.isascii() or "_" in joined or ("." in joined and mark != "."):
         return None
     if mark == ",":
         cells = [cell.replace(",", ".") for cell in cells]
     try:
-        numbers = list(map(float, cells))
+        numbers = _floats(cells)
     except ValueError:
         return None
-    may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in joined or "E-" in joined
-    different = len(set(numbers)) if may_merge else len(cells)
-    if different < len(cells) and different < len(set(cells)):
+    may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in joined
+    if may_merge and len(set(numbers)) < len(set(cells)):
         return None
-    return numbers if math.isfinite(sum(numbers)) else None
+    return numbers if math.isfinite(sum(filter(None, numbers))) else None
+
+
+def _floats(cells: Sequence[str]) -> Sequence[float | None]:
+    with suppress(ValueError):
+        if math.isfinite(sum(numbers := list(map(float, cells)))):
+            return numbers
+    return [None if cell.lower() in MISSING else float(cell) for cell in cells]
 
 
 def exact_numbers(
@@ -126,7 +121,7 @@ def exact_numbers(
     """The number that each cell spells, apart from the missing ones."""
     numbers = {}
     for cell in table.counts(j):
-        number = notation.number(cell)
+        number = _number(cell, notation)
         if number is None:
             raise _misfit(table.place(j, cell), _fitting_marks(cell), notation)
         if not math.isfinite(number):

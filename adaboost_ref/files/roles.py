@@ -1,4 +1,8 @@
-"""Whether a column is a feature at all, or only tells the rows apart."""
+"""Whether a column is a feature at all, or only tells the rows apart.
+
+Words that hardly repeat are names, and a column headed "id" is one. Both are left out.
+A column that only resembles these is a question.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -9,13 +13,10 @@ from adaboost_ref.files.table import Doubt, Table, plain
 _ID = re.compile(r"(?i:id|row[ ._]?names?|unnamed: ?0(\.[0-9]+)?|\W*#)")
 _SOME_ID = re.compile(r".*[a-z](Id|ID)|(?i:.*[\W_]id)")
 _HINT_OF_ID = re.compile(
-    r"(?i)(.*[\W_])?(idx|index|no|nr|num|number)\.?|id[\W_].*|row(num(ber)?|id)?|serial"
-    r"|sno|obs|case|sample|instance|example|record|编号|序号"
-    r"|(user|cust|customer|client|patient|student|emp|employee)id"
-)
-_ROW_OF_AN_EXERCISE = re.compile(
-    r"(?i)i|(\w+ )?(point|example)|day|item|observation|patient|person|student|subject"
-    r"|customer|.id|样本"
+    r"(?i)(.*[\W_])?(idx|index|no|nr|num|number|point|example)\.?|id[\W_].*|i"
+    r"|(row|user|cust|customer|client|patient|student|emp|employee|t)(id)?|rownum(ber)?"
+    r"|serial|sno|obs|observation|case|sample|instance|record|day|item|person|subject"
+    r"|编号|序号|样本"
 )
 _VARIABLE = re.compile(r"[xyzt][0-9]*|X[0-9]+")
 _NUMBER_INSIDE = re.compile(r"(?<![\w#<>=≤≥.-])-?[0-9]")  # but not in D1, A-12 or <=30
@@ -63,7 +64,10 @@ def holds_names(table: Table, j: int, values: Collection[str]) -> bool:
 
 
 def may_number_the_rows(table: Table, j: int) -> bool:
-    """Of a column of numbers: whole ones that count the rows, or look like serials."""
+    """Of whole numbers that hardly repeat, if two of three signs say so.
+
+    They count the rows, they are headed like an id, or they are too many for chance.
+    """
     name, cells = table.name(j), table.columns[j]
     if not all(map(str.isdecimal, cells)) or _VARIABLE.fullmatch(name):
         return False
@@ -73,10 +77,9 @@ def may_number_the_rows(table: Table, j: int) -> bool:
     has_few_gaps = (max(numbers) - min(numbers)) * _NEVER_REPEATS < n_rows
     is_counting = len(numbers) == n_rows and has_few_gaps
     is_hinted = bool(_HINT_OF_ID.fullmatch(name))
-    if n_rows <= _MOST_ROWS_OF_AN_EXERCISE:  # where a feature may well count up
-        return is_counting and (is_hinted or bool(_ROW_OF_AN_EXERCISE.fullmatch(name)))
-    are_serials = name in ("", "X") and (j == 0 or min(numbers) >= _LEAST_SERIAL)
-    return is_counting or is_hinted or (are_serials and n_rows >= _ROWS_TO_TELL)
+    if name in ("", "X") and n_rows >= _ROWS_TO_TELL:  # X is R's word for no name
+        is_hinted = j == 0 or min(numbers) >= _LEAST_SERIAL
+    return is_counting + is_hinted + (n_rows > _MOST_ROWS_OF_AN_EXERCISE) >= 2
 
 
 def _never_repeats(cells: Sequence[str]) -> bool:

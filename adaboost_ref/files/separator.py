@@ -1,12 +1,15 @@
-"""Decides what parts the cells of a table: once, from the lines near its top."""
+"""Decides what parts the cells of a table: once, from the lines near its top.
+
+It is the separator that gives the most lines the same number of cells. Names hold
+spaces too, so spaces give way to any other, unless that leaves numbers in one cell.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate, dropwhile, islice, takewhile
 from typing import NamedTuple
 
-from adaboost_ref.files.layout import Expected
 from adaboost_ref.files.lines import COMMENT, QUOTED, SPACES, Line, split, usual_width
-from adaboost_ref.files.table import plain
+from adaboost_ref.files.table import Expected, plain
 from adaboost_ref.inputs.cells import is_number
 
 SEPARATORS = "\t", ";", "|", ",", "\N{FULLWIDTH COMMA}", SPACES  # a draw goes in order
@@ -18,10 +21,10 @@ class _Fitness(NamedTuple):
     """Each field settles a draw in those before it."""
 
     parts_the_lines: bool
-    is_strongest: bool  # names hold spaces too, so spaces give way to any other
+    is_strongest: bool
     lines_alike: int
     parts_all_numbers: bool
-    has_numbers: bool
+    has_numbers: bool  # or is a tab, which no cell holds by chance
 
 
 def separator_of(texts: Sequence[str], expected: Expected) -> str:
@@ -71,5 +74,5 @@ def _fitness(lines: Sequence[Line], separator: str) -> _Fitness:
         separator != SPACES or {*"".join(words)}.isdisjoint(SEPARATORS),
         sum(line.fits(width) and len(line.cells) > 1 for line in lines),
         not any(all(map(is_number, word.split())) for word in words),
-        any(map(is_number, cells)),
+        separator == "\t" or any(map(is_number, cells)),
     )

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from adaboost_ref.inputs.cells import is_blank
 from adaboost_ref.limits import MAX_CELLS, MAX_COLUMNS
@@ -18,6 +19,20 @@ class Doubt(ValueError):
         advice = "correct it, or say" if may_be_slip else "say"
         super().__init__(f"{problem}; {advice} {' or '.join(options)}")
         self.likeliest = options[0]
+
+
+class Expected(NamedTuple):
+    """What is known before a file is read. All but the first come from a model."""
+
+    has_header: bool | None = None
+    width: int = 0
+    separator: str | None = None
+    names: Set[str] = frozenset()  # in their plain form
+    words: Set[str] = frozenset()  # its categories and labels
+
+    def is_named_by(self, cells: Sequence[str]) -> bool:
+        """Whether the cells hold all of the model's names."""
+        return bool(self.names) and self.names <= set(map(plain, cells))
 
 
 @dataclass(frozen=True)

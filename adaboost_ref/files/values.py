@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from adaboost_ref.files import roles
 from adaboost_ref.files.numerals import (
-    Notation,
     exact_numbers,
     numbers_in,
     plain_numbers,
@@ -32,6 +31,7 @@ from adaboost_ref.inputs.labels import (
     is_measurement,
     sorted_classes,
 )
+from adaboost_ref.inputs.layout import Notation
 
 _NO_LABEL = re.compile(r"^[-+]?[\d.]++[)\]]++[,;]?$| # \D|\n")
 _PLUS_OR_ZEROS = re.compile(r"^\+|[.,]0*+$")  # 1, +1 and 1.0 are one label
@@ -67,7 +67,7 @@ class Values:
         table = self.table
         if j in table.categories:
             return None
-        if quickly := plain_numbers(table, j, self.notation):
+        if quickly := plain_numbers(table.columns[j], self.notation.mark):
             return quickly
         counts = table.counts(j)
         if j in table.numbers or all(map(is_number, counts)):
@@ -104,7 +104,7 @@ class Values:
         if not all(is_number(cell) and "/" not in cell for cell in counts):
             return None
         notation = Notation(".") if is_declared else self.notation
-        if is_declared and None in map(notation.number, counts):
+        if is_declared and not plain_numbers(list(counts), "."):
             return None
         meaning = {
             cell: int(x) if x == int(x) else float(x)

@@ -6,7 +6,7 @@ feature, for "is missing", if it had holes in training.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from adaboost_ref.inputs.cells import folded, value_of
@@ -20,6 +20,7 @@ from adaboost_ref.inputs.columns import (
     text_of,
 )
 from adaboost_ref.inputs.features import column_names
+from adaboost_ref.inputs.layout import Layout
 from adaboost_ref.learners.matrix import Indicator, Matrix, Values
 from adaboost_ref.learners.protocol import default_names
 from adaboost_ref.learners.vocabulary import Fact, Feature, Measure
@@ -106,6 +107,17 @@ class Categories:
 class Coding:
     columns: Sequence[Numbers | Categories]
     names: Sequence[str] | None
+    layout: Layout = field(default_factory=Layout)
+
+    def of_file(self, layout: Layout) -> "Coding":
+        """The same coding, which now remembers how its file was read."""
+        columns = [
+            replace(c, ignores_case=layout.ignores_case)
+            if isinstance(c, Categories)
+            else c
+            for c in self.columns
+        ]
+        return Coding(columns, self.names, layout)
 
     @property
     def n_columns(self) -> int:

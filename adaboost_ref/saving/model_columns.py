@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 from adaboost_ref.files.fields import Fields
-from adaboost_ref.files.layout import Layout
-from adaboost_ref.files.numerals import MARKS, Notation
+from adaboost_ref.files.numerals import MARKS
 from adaboost_ref.files.separator import SEPARATORS
 from adaboost_ref.inputs.coding import Categories, Coding, Numbers
+from adaboost_ref.inputs.layout import Layout, Notation
 from adaboost_ref.limits import MAX_CELLS
 
 
-def written_coding(coding: Coding, layout: Layout) -> dict[str, object]:
+def written_coding(coding: Coding) -> dict[str, object]:
     columns = [
         {"median": column.median, "has_holes": column.has_holes}
         if isinstance(column, Numbers)
         else {"categories": column.known, "has_holes": column.has_holes}
         for column in coding.columns
     ]
-    texts = (column for column in coding.columns if isinstance(column, Categories))
+    layout = coding.layout
     return {
         "n_features": coding.n_columns,
         "feature_names": coding.names,
@@ -28,7 +28,7 @@ def written_coding(coding: Coding, layout: Layout) -> dict[str, object]:
         "separator": layout.separator,
         "decimal": layout.notation.mark,
         "thousands": layout.notation.has_thousands,
-        "ignore_case": layout.ignores_case or any(c.ignores_case for c in texts),
+        "ignore_case": layout.ignores_case,
     }
 
 
@@ -37,17 +37,14 @@ def read_coding(model: Fields) -> Coding:
     columns: Sequence[Numbers | Categories] = [Numbers(median=None)] * n_columns
     if model["version"] != 1:
         model.items("columns", n_columns)
-        columns = [
-            _read_column(column, model.flag("ignore_case"))
-            for column in model.children("columns")
-        ]
-    if model["feature_names"] is None:
-        return Coding(columns, None)
-    names = model.items("feature_names", n_columns)
-    return Coding(columns, [str(name) for name in names])
+        columns = list(map(_read_column, model.children("columns")))
+    names = None
+    if model["feature_names"] is not None:
+        names = list(map(str, model.items("feature_names", n_columns)))
+    return Coding(columns, names).of_file(_read_layout(model, n_columns))
 
 
-def _read_column(column: Fields, ignores_case: bool) -> Numbers | Categories:
+def _read_column(column: Fields) -> Numbers | Categories:
     has_holes = column.flag("has_holes")
     if "categories" not in column:
         is_known = has_holes or column["median"] is not None
@@ -56,10 +53,10 @@ def _read_column(column: Fields, ignores_case: bool) -> Numbers | Categories:
     known = [category for category in given if isinstance(category, str)]
     if len(set(known)) < len(given) or not (known or has_holes):
         column.refuse("categories", "a list of different texts")
-    return Categories(known, has_holes, ignores_case)
+    return Categories(known, has_holes)
 
 
-def read_layout(model: Fields, n_columns: int) -> Layout:
+def _read_layout(model: Fields, n_columns: int) -> Layout:
     others = model.items("other_columns")
     places = range(n_columns + len(others))
     columns = [j for j in others if isinstance(j, int) and j in places]

@@ -2,19 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import NamedTuple
 
 from adaboost_ref.engine.voter import Voter
 from adaboost_ref.files.fields import Fields
-from adaboost_ref.files.layout import Layout
 from adaboost_ref.files.text import naming, parse_json, read_text
 from adaboost_ref.inputs.labels import Label, checked_labels
 from adaboost_ref.limits import MAX_CLASSES
-from adaboost_ref.saving.model_columns import (
-    read_coding,
-    read_layout,
-    written_coding,
-)
+from adaboost_ref.saving.model_columns import read_coding, written_coding
 from adaboost_ref.saving.model_rounds import read_rounds, written_round
 from adaboost_ref.saving.model_settings import read_settings, written_settings
 from adaboost_ref.saving.writing import MODEL, write_text
@@ -24,14 +18,7 @@ FORMAT, VERSION = "adaboost_ref.model", 3
 _ADDED_IN_VERSION_3 = {"thousands": False, "ignore_case": False}
 
 
-class SavedModel(NamedTuple):
-    model: AnyBooster
-    layout: Layout
-
-
-def save_model(
-    model: AnyBooster, path: str | Path, layout: Layout | None = None
-) -> None:
+def save_model(model: AnyBooster, path: str | Path) -> None:
     model.check_fitted()
     classes = model.classes_ if isinstance(model, Voter) else []
     document = {
@@ -39,7 +26,7 @@ def save_model(
         "version": VERSION,
         **written_settings(model),
         "classes": [_written_label(label) for label in classes],
-        **written_coding(model.coding_, layout or Layout()),
+        **written_coding(model.coding_),
         "stop": model.stop_.name,
         "rounds": [written_round(round_) for round_ in model.rounds_],
     }
@@ -47,10 +34,6 @@ def save_model(
 
 
 def load_model(path: str | Path) -> AnyBooster:
-    return load_saved(path).model
-
-
-def load_saved(path: str | Path) -> SavedModel:
     with naming(path):
         fields = Fields(document := parse_json(read_text(path)))
         fields.check_format(FORMAT, VERSION)
@@ -61,7 +44,7 @@ def load_saved(path: str | Path) -> SavedModel:
         coding = read_coding(fields)
         classes = _read_classes(fields) if isinstance(model, Voter) else []
         read_rounds(model, fields, coding, classes)
-        return SavedModel(model, read_layout(fields, model.n_features_in_))
+        return model
 
 
 def _added_in_version_2(old: Fields) -> dict[str, object]:

@@ -9,8 +9,8 @@ import pytest
 from adaboost_ref import AdaBoost
 from adaboost_ref.files.datasets import Choices, training_data
 from adaboost_ref.files.formats import read_table
-from adaboost_ref.files.layout import Expected
 from adaboost_ref.files.new_rows import Trained
+from adaboost_ref.files.table import Expected
 
 TABLES = 200
 KINDS_OF_COLUMN = [
@@ -75,7 +75,7 @@ def test_some_rows_are_read_as_among_all_the_rows_or_refused(separator):
             model = AdaBoost(1).fit(data.X, data.y)
         except ValueError:
             continue
-        reader = Trained(model.coding_, model.classes_, data.layout)
+        reader = Trained(model.coding_.of_file(data.layout), model.classes_)
         for n in 1, 1, 2, 3:
             chosen, end = draw.sample(range(len(rows)), n), draw.choice([None, -1])
             if not all(any(rows[i][:end]) for i in chosen):

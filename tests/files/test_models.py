@@ -23,7 +23,6 @@ from adaboost_ref import (
 )
 from adaboost_ref.files.text import parse_json
 from adaboost_ref.oracle import check, to_record
-from adaboost_ref.saving.models import load_saved
 from tests.strategies import damaged, data_sets, uneven_weights
 from tests.support import ROOT, absent, line, random_data, run_steps
 
@@ -196,8 +195,17 @@ def test_any_text_is_json_or_is_called_not_json(text):
         assert repr(value) == repr(json.loads(text))
 
 
+def test_a_model_saved_again_remembers_its_file_until_it_is_fitted_again(tmp_path):
+    model, copy = load_model(FORMATS / "model-3-discrete.json"), tmp_path / "copy"
+    save_model(model, copy)
+    assert copy.read_text() == (FORMATS / "model-3-discrete.json").read_text()
+    save_model(model.fit(*line("+-+")), copy)
+    assert json.loads(copy.read_text())["separator"] is None
+
+
 def test_a_version_3_model_opens_whole():
-    model, layout = load_saved(FORMATS / "model-3-discrete.json")
+    model = load_model(FORMATS / "model-3-discrete.json")
+    layout = model.coding_.layout
     assert model.predict([["FOG", 1200], ["sun", None], ["Rain", 950]]) == [1, -1, -1]
     assert (layout.separator, layout.notation) == (";", (",", True))
     assert (layout.spelled(1), layout.label_name) == ("+1", "play")

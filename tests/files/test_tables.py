@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from adaboost_ref.files.datasets import Choices, training_data
 from adaboost_ref.files.formats import read_table
-from adaboost_ref.files.layout import Expected
-from adaboost_ref.files.table import Doubt
+from adaboost_ref.files.table import Doubt, Expected
 from adaboost_ref.files.text import read_text
 
 ROWS, LABELS = [[1.5, 5], [2, -3], [3, 1]], [1, -1, 1]
@@ -66,6 +65,7 @@ def test_the_same_table_however_it_is_saved(text, tmp_path):
         "a b y\nAnn 1.5 5 1\nBob 2 -3 -1\nCy 3 1 1\n",
         "3\n" + BODY.replace(",", " "),
         "     a  b  y\n0  1.5  5  1\n1  2.0 -3 -1\n2  3.0  1  1\n",
+        "     a  b  y\n7  1.5  5  1\n1  2.0 -3 -1\n4  3.0  1  1\n",
         "Exported,today,\nsizes,sizes,target\na,b,y\n" + BODY,
         "a,b,y,\n" + BODY,
         ",,,\n,a,b,y\n,1.5,5,1\n,2,-3,-1\n,3,1,1\n",
@@ -79,8 +79,14 @@ def test_row_names_counts_and_margins_are_no_data(text):
     assert read(text) == (ROWS, LABELS)
 
 
-def test_a_header_one_cell_short_over_row_numbers_is_queried():
-    text = "a b y\n1 1.5 5 1\n2 2 -3 -1\n3 3 1 1\n"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a b y\n1 1.5 5 1\n2 2 -3 -1\n3 3 1 1\n",
+        "a,b,y\n1,1.5,5,1\n7,2,-3,-1\n3,3,1,1\n",
+    ],
+)
+def test_a_header_one_cell_short_over_row_numbers_is_queried(text):
     with pytest.raises(ValueError, match=r"line 1, .* column names or a title"):
         read(text)
     assert read(text, header=True) == (ROWS, LABELS)
@@ -129,11 +135,16 @@ def test_a_header_may_start_with_a_hash_or_stand_over_a_rule():
         ("1,5;1\n2,5;0\n", [1, 0]),
         ("x\ty\n1.5\t1 star\n2.5\t5 stars\n", ["1 star", "5 stars"]),
         ("x,y\n1.5,1 star\n2.5,5 stars\n", ["1 star", "5 stars"]),
+        ("1.5\tclass 1\n2.5\tclass 2\n", ["class 1", "class 2"]),
         ("x, y\n1.5, class 1\n2.5, class 2\n", ["class 1", "class 2"]),
     ],
 )
 def test_one_feature_is_enough_to_find_the_separator(text, labels):
     assert read(text) == ([[1.5], [2.5]], labels)
+
+
+def test_a_number_among_the_words_of_a_cell_does_not_make_spaces_the_separator():
+    assert read("Area 51\tno\nArea 52\tyes\n" * 2, keep="1")[0][0] == ["Area 51"]
 
 
 def test_a_small_table_may_start_with_a_class_of_one_row():
@@ -185,7 +196,7 @@ def test_a_header_of_numbers_is_queried_and_can_be_declared():
         ("10%,a\n20%,b\n", "line 1, column 1: '10%'"),
         ("c,y\np,a\n# q,b\np,b\n", "line 3: the # may start a comment"),
         ("x,y\n1,cat\n2,cat # a stray\n3,dog\n", "line 3, .* more than a label"),
-        ("x;z;y\n1,5;1;a\n2;2.5;b\n", "line 2, .* does not fit the decimal mark"),
+        ("x;z;y\n1,5;1;a\n2;2.5;b\n", "line 3, .* does not fit the decimal mark"),
         ("P1 = (2, 7, +1)\nP2 = (3, 1, +1)\nP3 = (6, 4, -1)\n", "a number inside"),
         ("x,y\n1,+1)\n2,-1)\n", "line 2, .* more than a label"),
         ("1\0,2\0", "UTF-8"),
@@ -243,6 +254,25 @@ def test_a_row_of_dashes_is_a_row(separator):
     assert [",".join([*x, label]) for x, label in zip(X, y, strict=True)] == rows
 
 
-def test_the_line_that_opens_scikit_learns_files_is_a_title():
-    table = read_table("2,3,no,yes\n1,2,3,0\n4,5,6,1\n")
+def test_a_first_line_that_counts_the_rows_is_a_title_unless_it_may_be_a_header():
+    table = read_table("2,4,no,yes\n1,2,3,4,0\n4,5,6,7,1\n")
     assert (table.header, table.skipped, table.line_numbers) == (None, [1], [2, 3])
+    with pytest.raises(ValueError, match="say --header or --no-header"):
+        read("2,3,no,yes\n1,2,3,0\n4,5,6,1\n")
+
+
+@pytest.mark.parametrize(
+    "top", ["a,b,y\nc,c,d\n,,class\n", "a,b,y\n,,class\n", "a,b,y\ncm,cm,\n"]
+)
+def test_more_lines_of_names_below_a_header_are_no_rows(top):
+    with pytest.raises(ValueError, match="both look like column names"):
+        read(top + "1,5,p\n2,6,q\n3,5,r\n" * 4)
+
+
+def test_a_padded_title_above_a_column_of_words_is_no_row():
+    with pytest.raises(ValueError, match=r"line 1, .* say --header or --no-header"):
+        read("My data,,\n" + "sun,5,p\nrain,6,q\n" * 3)
+
+
+def test_a_hashed_header_may_follow_a_title():
+    assert read_table("Survey\n# a,b,y\n" + BODY).header == ["# a", "b", "y"]

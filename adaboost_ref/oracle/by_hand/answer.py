@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from adaboost_ref.files.formats import read_table
-from adaboost_ref.files.layout import Expected
-from adaboost_ref.files.table import Table, plain
+from adaboost_ref.files.table import Expected, Table, plain
 from adaboost_ref.files.text import naming
 from adaboost_ref.limits import MAX_MARKED_WEIGHTS
 from adaboost_ref.oracle.by_hand.written import Written, read_number
