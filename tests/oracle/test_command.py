@@ -6,6 +6,8 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 from textwrap import indent
 
 import pytest
@@ -184,9 +186,14 @@ def test_nothing_is_left_behind(tmp_path, ending):
         script,
     ]
     environment = ENVIRONMENT | {"TMPDIR": str(scratch)}
-    with subprocess.Popen(words, env=environment, stdout=subprocess.DEVNULL) as oracle:
+    heed = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # even under nohup
+    with subprocess.Popen(
+        words, env=environment, stdout=subprocess.DEVNULL, preexec_fn=heed
+    ) as oracle:
         if ending != "timeout":
             wait_until(lambda: log.exists() and log.read_text())
+            threads = Path(f"/proc/{oracle.pid}/task")  # a second one awaits the reply
+            wait_until(lambda: len(list(threads.iterdir())) > 1)
             oracle.send_signal(getattr(signal, ending))
     pids = log.read_text().split()
     wait_until(lambda: not any(map(is_alive, pids)))
