@@ -167,6 +167,18 @@ def test_skipped_lines_and_row_names_are_told():
     assert "left out, as row names" in told and "wrong rows   Cy" in told
 
 
+def test_held_out_rows_go_by_their_names_as_training_rows_do():
+    Path("new.csv").write_text("student,hours,passed\nIda,2,no\nJo,8,yes\n")
+    training = "student,hours,passed\nAna,1,no\nBen,3,no\nCy,7,yes\n"
+    told = output("explain - --test new.csv", stdin=training)
+    assert "Ida" in told and "Jo" in told
+
+
+def test_a_header_of_the_models_names_is_no_title_however_short():
+    done = predicted("x,z,y\n1,5,a\n2,6,b\n", "x,z\n1,5,0,5\n2,5,0,5\n")
+    assert "line 1 has 2 cells, but the table has 4" in refusal(done)
+
+
 def test_a_record_holds_the_coded_rows_and_passes_check():
     done = call("fit - --json", stdin="c,x,y\np,1,a\nq,,b\np,3,b\np,2,a\nq,1,a\n")
     assert json.loads(done.stdout)["X"][1] == [0, 1, 1, 1]

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from adaboost_ref.files.label_column import presumed_label
 from adaboost_ref.files.numerals import notation_of
-from adaboost_ref.files.roles import LeftOut
+from adaboost_ref.files.roles import LeftOut, naming_column
 from adaboost_ref.files.table import Doubt, Table, plain
 from adaboost_ref.files.values import Values
 from adaboost_ref.inputs.features import Cell, Frame
@@ -84,7 +84,6 @@ def training_data(
 
     rows: list[Sequence[Cell]] = list(zip(*features.values(), strict=True))
     names = [table.name(j) or f"column {j + 1}" for j in features]
-    ids = [j for j, why in left_out.items() if why in (LeftOut.ID, LeftOut.NAMES)]
     layout = Layout(
         [label, *weighed, *left_out],
         table.name(label) or None,
@@ -99,7 +98,7 @@ def training_data(
         weights,
         layout,
         dict(sorted(left_out.items())),
-        table.row_names or (table.columns[ids[0]] if ids else None),
+        table.row_names or naming_column(table, {*features, label, *weighed, *ignored}),
     )
 
 

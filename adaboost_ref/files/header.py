@@ -139,6 +139,8 @@ def _is_title(lines: Sequence[Line], i: int, width: int, expected: Expected) -> 
     line, below = lines[i], _below(lines, i, width)
     n = _signs(line, below, expected)
     is_like_a_row = not below or n.known or 2 * n.numbers > line.filled
+    if expected.is_named_by(line.cells) and len(line.cells) + 1 < width:
+        return False  # a header that is too short, even for row names
     if not line.fits(width):
         counts_the_rows = line.cells[0] == str(len(lines) - i - 1)
         return counts_the_rows or not is_like_a_row

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from adaboost_ref.files.numerals import notation_of, numbers_in, rules_out
+from adaboost_ref.files.roles import naming_column
 from adaboost_ref.files.table import Expected, Table, plain
 from adaboost_ref.inputs.cells import Category, folded, is_number, value_of
 from adaboost_ref.inputs.coding import NO_MEDIAN, Categories, Coding, Numbers
@@ -54,7 +55,8 @@ class Trained:
             y = list(map(truth.get, table.columns[label]))
         elif label is not None and all(map(is_number, table.counts(label))):
             y = numbers_in(table, label, notation)
-        return NewRows(list(zip(*columns, strict=True)), y, table.row_names)
+        row_names = table.row_names or naming_column(table, {*places, label})
+        return NewRows(list(zip(*columns, strict=True)), y, row_names)
 
     def _notation(
         self, table: Table, numeric: Sequence[int], decimal: str | None

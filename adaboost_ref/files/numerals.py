@@ -3,14 +3,12 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
 from adaboost_ref.files.table import Doubt, Table
 from adaboost_ref.inputs.cells import (
     GROUPED,
-    MISSING,
     NOT_A_NUMBER,
     NUMBER,
     TOO_CLOSE,
@@ -21,6 +19,7 @@ from adaboost_ref.inputs.cells import (
 from adaboost_ref.inputs.layout import Notation
 
 MARKS = ".", ","
+_USUAL_HOLES = {"", "?", "NA", "NaN", "nan"}  # any other is read the slow way
 _SAFE_LENGTH = 15  # a float tells apart any two numbers of so many digits
 
 
@@ -89,9 +88,7 @@ def numbers_in(table: Table, j: int, notation: Notation) -> Sequence[float | Non
     return list(map(floats.get, table.columns[j]))
 
 
-def plain_numbers(
-    cells: Sequence[str], mark: str | None
-) -> Sequence[float | None] | None:
+def plain_numbers(cells: Sequence[str], mark: str | None) -> list[float | None] | None:
     """The column, if Python's float() reads it rightly. This is the quick way."""
     joined = "".join(cells).lower()
     if not joined.isascii() or "_" in joined or ("." in joined and mark != "."):
@@ -99,20 +96,13 @@ def plain_numbers(
     if mark == ",":
         cells = [cell.replace(",", ".") for cell in cells]
     try:
-        numbers = _floats(cells)
+        numbers = [None if cell in _USUAL_HOLES else float(cell) for cell in cells]
     except ValueError:
         return None
     may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in joined
     if may_merge and len(set(numbers)) < len(set(cells)):
         return None
     return numbers if math.isfinite(sum(filter(None, numbers))) else None
-
-
-def _floats(cells: Sequence[str]) -> Sequence[float | None]:
-    with suppress(ValueError):
-        if math.isfinite(sum(numbers := list(map(float, cells)))):
-            return numbers
-    return [None if cell.lower() in MISSING else float(cell) for cell in cells]
 
 
 def exact_numbers(

@@ -5,10 +5,11 @@ A column that only resembles these is a question.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from enum import Enum
 
 from adaboost_ref.files.table import Doubt, Table, plain
+from adaboost_ref.inputs.cells import is_number
 
 _ID = re.compile(r"(?i:id|row[ ._]?names?|unnamed: ?0(\.[0-9]+)?|\W*#)")
 _SOME_ID = re.compile(r".*[a-z](Id|ID)|(?i:.*[\W_]id)")
@@ -80,6 +81,17 @@ def may_number_the_rows(table: Table, j: int) -> bool:
     if name in ("", "X") and n_rows >= _ROWS_TO_TELL:  # X is R's word for no name
         is_hinted = j == 0 or min(numbers) >= _LEAST_SERIAL
     return is_counting + is_hinted + (n_rows > _MOST_ROWS_OF_AN_EXERCISE) >= 2
+
+
+def naming_column(table: Table, used: Container[object]) -> Sequence[str] | None:
+    """The first column of ids or names that is not otherwise used."""
+    for j, cells in enumerate(table.columns):
+        if j in used or not all(cells):
+            continue
+        are_names = _never_repeats(cells) and not all(map(is_number, cells))
+        if are_names or is_id(table, j):
+            return cells
+    return None
 
 
 def _never_repeats(cells: Sequence[str]) -> bool:

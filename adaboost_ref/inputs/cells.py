@@ -19,7 +19,7 @@ DRESSED = re.compile(r"[-+(\['$€£¥\s]*+[0-9][0-9,'\s]*+(\.[0-9]*+)?[%$€£)
 _WITH_UNIT = re.compile(rf"{NUMBER.pattern} ?([^\W\d]++)")
 _FRACTION = re.compile(rf"{_SIGN}([0-9]{{1,30}})/([1-9][0-9]{{0,29}})")
 _INFINITE = re.compile(rf"{_SIGN}(?:inf|infinity|\N{{INFINITY}})", re.IGNORECASE)
-MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "<null>", "<na>"])
+_MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "<null>", "<na>"])
 _TRUTHS = {"true": True, "false": False}
 
 NOT_A_NUMBER = "is not a finite number"
@@ -43,7 +43,7 @@ class Odd(NamedTuple):
 
 def is_blank(text: str) -> bool:
     """Whether the text stands for a missing value."""
-    return not isinstance(text, Category) and text.strip().lower() in MISSING
+    return not isinstance(text, Category) and text.strip().lower() in _MISSING
 
 
 def plain_minus(text: str) -> str:
