@@ -5,7 +5,7 @@ two values, or as the only column of words. A regression's is the only one of nu
 """
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence
 
 from adaboost_ref.files.table import Doubt, Table, plain
 from adaboost_ref.inputs.cells import Category, folded, is_blank, is_number, value_of
@@ -39,11 +39,9 @@ def presumed_label(
     values = table.counts(last).keys()
     is_words = last in table.categories or not all(map(is_number, values))
     has_own_kind = all((Category in map(type, c)) != is_words for c in others.values())
-    # In a wide table, one column of yes and no among others is no likelier than they.
-    is_binary = _has_two_values(table, last) and (
-        len(others) <= _MOST_FEATURES_OF_AN_EXERCISE
-        or not (regression or any(_holds_just(table, j, values) for j in others))
-    )
+    is_wide = len(others) > _MOST_FEATURES_OF_AN_EXERCISE
+    blends_in = is_wide and (regression or _is_like_another(table, last, [*others]))
+    is_binary = _has_two_values(table, last) and not blends_in
     problem = f"nothing shows that the last column, {table.title(last)}, is the label"
     if _WEIGHT.fullmatch(plain(table.name(last))) and not (is_words or regression):
         problem += f", and it may be meant for {table.option('--weight', last)}"
@@ -64,9 +62,14 @@ def _claim(table: Table, j: int, last: int) -> int:
     return 2 if _LABEL.fullmatch(name) else 1 if _OUTCOME.fullmatch(name) else 0
 
 
-def _holds_just(table: Table, j: int, values: Set[str]) -> bool:
-    first = table.columns[j][0]  # which mostly tells, and spares a count
-    return (first in values or is_blank(first)) and table.counts(j).keys() == values
+def _is_like_another(table: Table, last: int, others: Sequence[int]) -> bool:
+    """With no header a label is at one end, so only the columns at the ends count."""
+    values = table.counts(last).keys()
+    compared = others if table.header else (others[0], others[-1])
+    # The first cell mostly tells, which spares a count of the whole column.
+    tops = {j: table.columns[j][0] for j in compared}
+    alike = (j for j, top in tops.items() if top in values or is_blank(top))
+    return any(table.counts(j).keys() == values for j in alike)
 
 
 def _has_two_values(table: Table, j: int) -> bool:

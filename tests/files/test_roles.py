@@ -182,7 +182,7 @@ def test_grouped_thousands_are_read_on_request():
         ("kind,x,id\np,1,7\nq,1,8\np,2,9\n", "nothing shows"),
         ("k,x,weight\np,1,1/4\nq,1,1/2\np,2,1/4\n", "--weight 3"),
         ("1,5,5,5,1,0\n2,6,6,6,0,1\n3,7,7,7,0,0\n", "say --label 6 or --label 1"),
-        ("4,1,5,5,5,1\n2,0,6,6,6,0\n3,0,7,7,7,1\n", "say --label 6 or --label 1"),
+        ("a,b,c,d,e,f\n4,1,5,5,5,1\n2,0,6,6,6,0\n3,0,7,7,7,1\n", "say --label 6 or"),
         ("y,a,b\n1,5,0\n0,6,1\n", "say --label 1 or --label 3"),
         ("1,0,0,1,1,0\n0,0,1,1,0,1\n1,1,1,0,0,1\n", "say --label 1 or --label 6"),
     ],
