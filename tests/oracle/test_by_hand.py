@@ -172,7 +172,7 @@ def test_a_perfect_classifier(tmp_path):
     [
         (("classifier,error", "x<2.5,0.3"), "no column is headed alpha"),
         ((f"{HEAD},e", "x<2.5,0.3,0.4,0.3"), "both look like the error"),
-        ((HEAD, "x<2.5,0.3,0.42", "age<3,0.2,0.6"), "line 3, classifier: no feature"),
+        ((HEAD, "x<2.5,0.3,0.42", "age<3,0.2,0.6"), "line 3, classifier: in the rule"),
         ((HEAD, "1 if x<2, else -1,0.3,0.42"), "line 2 has more cells than"),
         ((HEAD, ",0.3,0.42"), "line 2, classifier"),
         ((HEAD, "x<2.5,0.3,"), "line 2, alpha: the cell is empty"),
