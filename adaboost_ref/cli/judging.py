@@ -24,7 +24,10 @@ def check(options: Namespace) -> int:
     if has_data_options(options):
         raise ValueError("the options for reading a data file need --data")
     with naming(options.record):
-        report = check_record(parse_record(read_text(options.record)), declarations)
+        text = read_text(options.record)
+        if not text.lstrip().startswith(("{", "[")):
+            raise ValueError("not JSON; to mark an answer worked by hand, give --data")
+        report = check_record(parse_record(text), declarations)
     return _conclude(report, options)
 
 

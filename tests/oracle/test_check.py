@@ -127,7 +127,7 @@ def test_a_tolerance_does_not_swamp_small_numbers():
 
 
 def test_the_number_of_rounds(record):
-    assert found(check(record | {"n_rounds": 2})) == ["stop"]
+    assert found(check(record | {"n_rounds": 2})) == ["stop rounds-off-by-one"]
     short = record | {
         "rounds": record["rounds"][:1],
         "predictions": None,
@@ -182,12 +182,30 @@ def test_a_search_that_stalls_fails_with_no_criterion():
     stalled = alphas_only(own_record(X, y, 5)) | {"predictions": None}
     stalled["rounds"] += [stalled["rounds"][-1] | {"alpha": 0}] * 60
     assert "stalls" in check(stalled).findings[0].message
-    # A learner with one classifier has nothing better to offer.
+    # Any other learner may have nothing better to offer.
     stalled["rounds"] = [
         stalled["rounds"][4] | {"alpha": math.log(3) / 2},
         *stalled["rounds"][5:],
     ]
-    assert "nearly every classifier is at chance" in check(stalled).notes[0]
+    report = check(stalled, criterion="any")
+    assert report and "nearly every classifier is at chance" in report.notes[0]
+
+
+def test_a_stump_search_that_is_not_given_the_weights_fails_with_no_criterion():
+    kind = type("Deaf", (subjects.SearchesWithoutWeights, subjects.NeverStops), {})
+    record = record_of(kind, *random_data(5, 25, 2, 9), 5)
+    assert found(check(record)) == ["search unweighted-search"]
+
+
+def test_a_learner_that_is_no_stump_may_stall_though_it_once_did_better():
+    X, y = line("++++----")
+    first, second = [1, -1, 1, 1, -1, -1, -1, -1], [1, 1, -1, 1, -1, 1, 1, -1]
+    rounds = [(math.log(7) / 2, first), (math.log(11 / 3) / 2, second)]
+    rounds += [(0, second)] * 60
+    report = check(
+        {"X": X, "y": y, "rounds": [{"alpha": a, "votes": h} for a, h in rounds]}
+    )
+    assert report and "from round 3" in report.notes[0]
 
 
 def test_float32_on_breast_cancer():

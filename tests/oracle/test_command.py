@@ -202,3 +202,8 @@ def test_nothing_is_left_behind(tmp_path, ending):
 
 def test_a_program_that_cannot_start_is_bad_usage():
     assert "no-such-program" in refusal(run("test", "--", "no-such-program"))
+
+
+def test_a_table_given_as_a_record_is_told_of_the_option_for_answers(tmp_path):
+    (answer := tmp_path / "answer.csv").write_text("round,alpha\n1,0.42\n")
+    assert "--data" in refusal(run("check", str(answer)))

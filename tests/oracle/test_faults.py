@@ -1,8 +1,10 @@
 """Each row of the table of faults, as a subject: it is named, and no more fails."""
 
 import math
+import random
 import re
 from dataclasses import replace
+from itertools import groupby
 
 import pytest
 
@@ -141,6 +143,48 @@ class PredictsBelowTheThreshold(s.StrictlyBelow):
         return sum(r["alpha"] * s.Plain.vote(self, r["stump"], x) for r in self.rounds)
 
 
+class NeedsAHalf(s.Plain):
+    def total(self, x):
+        return super().total(x) - 0.5
+
+
+class NeedsHalfTheAlphas(s.Plain):
+    def total(self, x):
+        return super().total(x) - sum(min(r["alpha"], 9) for r in self.rounds) / 2
+
+
+class FitsATreeToEachFeature(s.Gini):
+    def choose(self):
+        by_feature = groupby(self.splits(), lambda split: split[0])
+        purest = [self.labelled(*min(each, key=self.cost)) for _, each in by_feature]
+        stump = min(purest or self.constants(), key=self.error)
+        return stump, self.error(stump)
+
+
+class ScoresTheResample(s.Resamples):
+    def choose(self):
+        weights, self.w = self.w, self.drawn()
+        stump, e = s.Plain.choose(self)
+        self.w = weights
+        return stump, max(e, 0.01)
+
+
+class RoundsTheError(s.Plain):
+    def alpha(self, e):
+        return super().alpha(round(e, 3))
+
+
+class DropsTheOldWeights(s.Plain):
+    def reweigh(self, a, stump):
+        self.w = [1] * len(self.y)
+        super().reweigh(a, stump)
+
+
+class DividesOutsideTheLogarithm(s.Plain):
+    def alpha(self, e):
+        return 0.5 * math.log(1 - e) / e
+
+
 # The rows that swap no formula, or allow several numbers, in the order of the table.
 WRITTEN_OUT = {
     "weights-after-update": [
@@ -197,7 +241,10 @@ WRITTEN_OUT = {
     "past-one-half": [past_one_half],
     "zero-error": [suite(s.DividesByZero)],
     "constant-column": [suite(s.NeedsTwoValues)],
-    "mixed-criteria": [suite(s.SwitchesCriterion)],
+    "mixed-criteria": [suite(FitsATreeToEachFeature), suite(s.SwitchesCriterion)],
+    "vote-cut-at-half": [suite(NeedsAHalf), suite(NeedsHalfTheAlphas)],
+    "rounds-off-by-one": [suite(s.OneRoundOver)],
+    "misused-resample": [suite(ScoresTheResample, resamples=True)],
     "undeclared-criterion": [suite(s.Gini, criterion="error")],
     "undeclared-resamples": [suite(s.Resamples)],
     "undeclared-features": [suite(s.NeedsTwoFeatures)],
@@ -261,6 +308,9 @@ def test_each_row_is_named_and_fails_no_other_step(fault):
 @pytest.mark.parametrize(
     ("kind", "expected"),
     {
+        RoundsTheError: "error rounded-error",
+        DropsTheOldWeights: "update old-weights-dropped",
+        DividesOutsideTheLogarithm: "alpha misplaced-bracket",
         s.StartsAtOne: "error weights-start-at-one",
         s.TakesTheMean: "error error-over-n",
         s.BalancesTheClasses: "error undeclared-class-balanced",
@@ -294,6 +344,51 @@ def test_each_row_is_named_and_fails_no_other_step(fault):
 )
 def test_a_rows_formula_is_that_of_a_program_written_apart(kind, expected):
     assert found(check(record_of(kind, *SOME, 7))) == [expected]
+
+
+def test_a_fault_is_named_behind_first_weights_that_were_not_declared():
+    kind = type("Both", (s.BalancesTheClasses, s.UpdatesBackwards), {})
+    assert found(check(record_of(kind, *SOME, 3))) == [
+        "error undeclared-class-balanced",
+        "update reversed-update",
+    ]
+
+
+def test_a_learner_that_sees_shuffled_labels_is_not_said_to_ignore_the_weights():
+    class DrawsApart(s.Resamples):
+        def choose(self):
+            y, self.y = (
+                self.y,
+                random.Random(len(self.rounds)).sample(self.y, len(self.y)),
+            )
+            stump, _ = super().choose()
+            self.y = y
+            return stump, self.error(stump)
+
+    assert found(suite(DrawsApart, resamples=True)()) == ["search misused-resample"]
+
+
+def test_a_resampler_that_may_have_raised_at_zero_error_does_not_pass_that_step():
+    def fit(X, y, n_rounds):
+        reply = s.Resamples().reply(X, y, n_rounds)
+        if len(y) % 3 == 0 and max(r["alpha"] for r in reply["rounds"]) > 11:
+            raise ValueError("the chances hold NaN")
+        return reply
+
+    report = assert_conforms(fit, resamples=True)
+    assert report.steps["zero-error"] == "not checked"
+
+
+def test_a_long_run_that_goes_wrong_in_its_own_way_gets_the_usual_guess():
+    class GoesBlind(s.NeverStops):
+        def choose(self):
+            if len(self.rounds) < 700:
+                return super().choose()
+            return (stump := self.constants()[0]), self.error(stump)
+
+    report = failure(assert_conforms, fit_of(GoesBlind))
+    assert found(report) == ["long-run weights-never-rescaled"]
+    assert report.findings[0].causes[0].guess
 
 
 def test_the_manual_lists_every_cause():

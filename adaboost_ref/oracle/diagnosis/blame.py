@@ -44,6 +44,10 @@ def blame(runs: Sequence[Run], are_stumps: bool, sought: Sequence[Fault]) -> Bla
 
     if found := explaining.whole(runs, rows(faults.OF_NUMBERS), rows(faults.SETTINGS)):
         return Blame([_named(found, runs)], found[0].runs or runs)
+    if faults.CLASS_BALANCED in sought and (
+        both := _behind_balanced_weights(runs, rows(faults.OF_NUMBERS))
+    ):
+        return both
 
     in_round_1 = [run for run in missed if not run.n_held]
     is_many = len(runs) >= MANY
@@ -88,6 +92,20 @@ def _named(found: Sequence[Explanation], runs: Sequence[Run]) -> Failure:
     if causes[0].guess and rows[0] in faults.OF_ANOTHER_STUMP:
         others = ["error" if step == "search" else "search"]
     return Failure(step, "numbers", _first_miss, runs, causes, others)
+
+
+def _behind_balanced_weights(
+    runs: Sequence[Run], rows: Sequence[Fault]
+) -> Blame | None:
+    """Viola and Jones's first weights change every number, and so hide any fault."""
+    rules = replace(runs[0].rules, class_balanced=True)
+    again = [follow(run.record, rules) for run in runs]
+    later = [row for row in rows if row.step != "error"]
+    if not (found := list(explanations(again, later))):
+        return None
+    causes = [faults.CLASS_BALANCED.cause(c=True)]
+    first = Failure("error", "numbers", _first_miss, runs, causes)
+    return Blame([first, _named(found, again)], found[0].runs or again)
 
 
 def _with_the_next_fault(

@@ -76,8 +76,11 @@ def of_search(
     yield from Failure(
         "search", "choice", choices.two_votes_for_one_row, runs
     ).if_seen()
-    if standard.declared.criterion != "any":
-        yield from Failure("search", "choice", choices.stall, runs).if_seen()
+    # Where a criterion fails, that says more.
+    if not standard.declared.has_any_learner and (has_held or not standard.criteria):
+        for stall in Failure("search", "choice", choices.stall, runs).if_seen():
+            is_deaf = all(map(choices.has_one_classifier, runs))
+            yield replace(stall, causes=[faults.UNWEIGHTED_SEARCH.cause()] * is_deaf)
     if has_held and not all(run.record.has_fine_gaps for run in runs):
         yield "search"
     elif standard.criteria and not has_held:
@@ -85,13 +88,14 @@ def of_search(
     elif standard.is_survey and trusts_update:
         # With no criterion to meet, a learner must still heed the weights.
         resamples = standard.declared.resamples
-        if all(map(_gains_nothing, runs)) or (resamples and not _heeds_weights(runs)):
+        if all(map(_gains_nothing, runs)) or (resamples and not _gains_half(runs, 2)):
             failure = Failure("search", "choice", _second_round, runs)
             failure = _if_one_round(failure, "stop", "update")
             cause = replace(
                 faults.UNWEIGHTED_SEARCH.cause(), guess=bool(failure.or_steps)
             )
-            yield from replace(failure, causes=[cause]).if_seen()
+            learns = not resamples or _gains_half(runs, 1)
+            yield from replace(failure, causes=[cause] * learns).if_seen()
         if resamples:
             yield "search"
 
@@ -138,19 +142,19 @@ def _second_round(run: Run) -> Miss | None:
     return Miss("choice", message, 2)
 
 
-def _heeds_weights(runs: Sequence[Run]) -> bool:
-    """Whether round 2 gains half of what it could, where one stump rules round 1.
+def _gains_half(runs: Sequence[Run], m: int) -> bool:
+    """Whether round m, 1 or 2, gains half of what it could, where one stump rules.
 
-    A resample that is drawn evenly gives the ruling stump again, now at chance.
+    A resample that is drawn evenly gives the ruling stump in both, and then at chance.
     """
     gained = possible = 0.0
     for run in runs:
         if len(run.record.X) >= _ENOUGH_ROWS and run.record.n_rounds != 1:
-            first, *later = islice(run.rounds(), 2)
-            if first.choice.least("error") < _RULING_ERROR:
-                second = later[0].choice if later else stops.next_choice(run)
-                possible += stops.chance(run) - second.least("error")
-                gained += stops.chance(run) - run.errors[1] if later else 0
+            made = [r.choice for r in islice(run.rounds(), m)]
+            if made[0].least("error") < _RULING_ERROR:
+                choice = made[-1] if len(made) == m else stops.next_choice(run)
+                possible += stops.chance(run) - choice.least("error")
+                gained += stops.chance(run) - run.errors[m - 1] if len(made) == m else 0
     return gained >= possible / 2
 
 
@@ -161,7 +165,7 @@ def _seems_to_resample(runs: Sequence[Run]) -> bool:
         for r in runs
     }
     n_errors = Counter(rows for rows, _ in firsts)
-    return sum(n > 1 for n in n_errors.values()) > 1 and _heeds_weights(runs)
+    return sum(n > 1 for n in n_errors.values()) > 1 and _gains_half(runs, 2)
 
 
 def of_vote(runs: Sequence[Run], standard: Standard) -> Seen:

@@ -85,9 +85,11 @@ def _in_other_words(
             return f"{miss.message}: it does not follow from the weights {after}"
         if math.isclose(gain, right, rel_tol=_SAME_GAIN):
             return None
+        # With no weights on record, the gain is only what would give such a number.
+        as_if = f"{miss.kind} is as if " * (r.recorded.weights is None)
         return (
-            f"{after} the wrong rows gained {gain:.4g} times on the right ones; it "
-            f"should be {right:.4g}"
+            f"{as_if}{after} the wrong rows gained {gain:.4g} times on the right ones; "
+            f"it should be {right:.4g}"
         )
     words = miss.message
     if miss.kind == "alpha" and step != "alpha" and 0 < (e := _their_error(r)) < 1:

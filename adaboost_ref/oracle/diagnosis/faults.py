@@ -6,7 +6,6 @@ reproduce the subject's numbers. In its words, {c} stands for its constant, and 
 {update} and {vote} for the variant's own equations.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from operator import mul
@@ -37,7 +36,6 @@ from adaboost_ref.oracle.judging.rulebook import (
     right_alpha,
     right_leaf,
 )
-from adaboost_ref.oracle.precision import GREATEST_DOUBLE
 from adaboost_ref.oracle.report import Cause, Step
 
 NO_CONSTANT = (0,)
@@ -65,8 +63,6 @@ class Fault:
         """In the words of this run's variant."""
         words = {"c": f"{c:.4g}" if isinstance(c, float) else str(c)}
         words["option"] = f"--{self.sets.replace('_', '-')}" + f" {c}" * (c is not True)
-        if self.sets == "learning_rate" and isinstance(c, float):
-            words["base"] = f"{math.exp(min(1 / c, ln(GREATEST_DOUBLE))):.4g}"
         words["keyword"] = f"{self.sets}={c!r}"
         words |= equations(run.record, run.rules)._asdict() if run else {}
         texts = self.description.format(**words), self.remedy.format(**words)
@@ -121,11 +117,19 @@ _UNWEIGHTED_SIDES = Fault(
     "unweighted-sides", "search",
     "the two sides of a split do not count by their weights when it is scored",
     "multiply each side's impurity by the sum of that side's weights")
+_OFF_ZERO = Fault(
+    "vote-cut-at-half", "vote",
+    "votes of -1 and +1 are added up, but cut at a half, as if they were 0 and 1",
+    _VOTE)
 UNWEIGHTED_SEARCH = Fault(
     "unweighted-search", "search",
     "the stump search ignores the current weights",
     "pass each round's weights to the weak learner, and sum them in place of counts",
     picks=best_by(lambda _, heads, criterion: searches.cost(heads, criterion)))
+MIXED_CRITERIA = Fault(
+    "mixed-criteria", "search",
+    "the choices fit one criterion on some cases and another on this one",
+    "choose by one of error, Gini and entropy, or declare the criterion as any")
 SECOND_FIT = Fault(
     "second-fit", "refit",
     "a second fit keeps the first one's stumps",
@@ -180,6 +184,9 @@ OF_NUMBERS = [
           "rows are reweighted by the ensemble's prediction",
           "reweight by the votes of this round's classifier alone",
           [Rules(margins=signs.ensemble_margins)], [-1, 0, +1]),
+    Fault("old-weights-dropped", "update",
+          "each weight is replaced by its factor, and not multiplied by it", _UPDATE,
+          [Rules(margins=signs.margins_that_undo_the_weights)]),
     Fault("update-without-y", "update",
           "the exponent leaves out the label y", _UPDATE,
           [Rules(margins=lambda r: map(mul, r.margins, r.record.y))]),
@@ -220,6 +227,10 @@ OF_NUMBERS = [
           "start from the sample weights divided by their sum",
           [Rules(start=lambda record, _: [1.0] * len(record.X))],
           usual="sample-weights"),
+    Fault("rounded-error", "error",
+          "the error is rounded to {c} places before it is used",
+          "round numbers only to print them",
+          [Rules(errors=lambda r: [round(r.true_error, int(r.c))])], range(2, 7)),
     Fault("loss-not-scaled", "error",
           "the loss is the size of each miss, which is not divided by the largest",
           "divide each row's |h(x) - y| by the largest of them",
@@ -237,6 +248,9 @@ OF_NUMBERS = [
           "alpha is computed from (1 + e) / (1 - e)",
           "use (1 - e) / e; the other ratio takes the edge, 1 - 2e, in place of e",
           [Rules(alpha=lambda r, e: alpha_from(r, 1 + e, 1 - e))]),
+    Fault("misplaced-bracket", "alpha",
+          "alpha is ln(1 - e) / e: the division is outside the logarithm", _ALPHA,
+          [Rules(alpha=lambda r, e: alpha_from(r, 1 - e, 1) / e if e else -1)]),
     Fault("two-class-alpha", "alpha",
           "alpha lacks SAMME's ln(K - 1), as in AdaBoost.M1", _ALPHA,
           [Rules(alpha=lambda r, e: alpha_from(r, 1 - e, (r.k - 1) * e))],
@@ -301,12 +315,13 @@ OF_NUMBERS = [
           [Rules(leaf=lambda r, side: (side[0] - side[1], side[1] - side[0]))]),
 ]
 
+CLASS_BALANCED = _undeclared(
+    "class_balanced", "error",
+    "first weights that give each class the same total", [True])
 SETTINGS = [
     _undeclared("variant", "alpha", "the variant {c}", VARIANTS),
-    _undeclared("learning_rate", "alpha",
-                "a learning rate of {c}, or logarithms to base {base}", FITTED),
-    _undeclared("class_balanced", "error",
-                "first weights that give each class the same total", [True]),
+    _undeclared("learning_rate", "alpha", "a learning rate of {c}", FITTED),
+    CLASS_BALANCED,
     _undeclared("weight_floor", "update", "a floor of {c} on the weights",
                 [float_info.epsilon, 0]),
     _undeclared("trim", "update", "OpenCV's trimming of light rows", [0.95]),
@@ -374,6 +389,8 @@ OF_CHOICES = [
           "a stump that one round has used is left out of later ones",
           "offer every stump in every round; the best one often comes back",
           picks=searches.never_twice),
+    replace(MIXED_CRITERIA, picks=searches.least_error_of_the_purest,
+            description="each feature is cut by impurity, and one is chosen by error"),
     *(fault for fault in OF_ANOTHER_STUMP if fault.picks),
 ]
 
@@ -408,11 +425,12 @@ OF_VOTES = [
     replace(ZERO_ONE_LABELS, step="vote", fits=signs.sums_votes_of_0_and_1),
     replace(ZERO_ONE_LABELS, step="vote", fits=signs.predicts_0_and_1),
 ]
-# These allow either vote on many rows, so they are tried last.
+# These can fit another fault's labels by luck, so they are tried last.
 OF_VOTES_LOOSELY = [
-    replace(_INEQUALITY, step="vote", usual="search",
-            fits=signs.predicts_beside_the_threshold(edge))
-    for edge in (0, 1)
+    replace(_OFF_ZERO, fits=signs.is_cut_at(lambda alphas: 1 / 2)),
+    replace(_OFF_ZERO, fits=signs.is_cut_at(lambda alphas: sum(alphas) / 2)),
+    *(replace(_INEQUALITY, step="vote", usual="search",
+              fits=signs.predicts_beside_the_threshold(edge)) for edge in (0, 1)),
 ]
 
 OF_STOPS = [
@@ -425,6 +443,10 @@ OF_STOPS = [
           "the run goes on after an error of 1/2 or more",
           "leave that round out and stop",
           fits=signs.goes_on_past_a_half),
+    Fault("rounds-off-by-one", "stop",
+          "the loop runs once too often, or once too seldom",
+          "count from 0 to n_rounds - 1, or from 1 to n_rounds",
+          fits=signs.is_one_round_off),
 ]
 
 # These are known from which cases fail, not from the numbers of any one.
@@ -435,12 +457,15 @@ ZERO_ERROR = Fault(
 CONSTANT_COLUMN = Fault(
     "constant-column", "constant-features",
     "a feature with one value offers no threshold, and that is not handled",
-    "skip such a feature",
+    "skip such a feature; if every feature is so, give all rows the heavier class, or "
+    "raise ValueError",
     guess=True)
-MIXED_CRITERIA = Fault(
-    "mixed-criteria", "search",
-    "the choices fit one criterion on some cases and another on this one",
-    "choose by one of error, Gini and entropy, or waive this with --criterion any")
+MISUSED_RESAMPLE = Fault(
+    "misused-resample", "error",
+    "the resample stands in for the data, or X and y are drawn apart",
+    "draw one list of rows for both X and y, and give it to the learner alone; work "
+    "out the error and the next weights on the original rows",
+    guess=True)
 MISSED_SPLIT = Fault(
     "missed-split", "search",
     "the threshold search misses splits", _EVERY_GAP,
@@ -456,5 +481,5 @@ FEATURES = replace(
 FAULTS = [
     *OF_NUMBERS, *SETTINGS, *OF_ANOTHER_STUMP, *OF_CHOICES, *OF_STUMPS, *OF_VOTES,
     *OF_VOTES_LOOSELY, *OF_STOPS, ZERO_ERROR, CONSTANT_COLUMN, MIXED_CRITERIA,
-    MISSED_SPLIT, CRITERION, RESAMPLES, FEATURES]
+    MISSED_SPLIT, MISUSED_RESAMPLE, CRITERION, RESAMPLES, FEATURES]
 CAUSE_NAMES = {fault.name for fault in FAULTS}

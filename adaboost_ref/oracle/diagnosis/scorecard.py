@@ -92,6 +92,15 @@ def _scorecard(runs: Sequence[Run], standard: Standard) -> Scorecard:
             hidden.append(failure)
         else:
             failures.append(failure)
+    if standard.declared.resamples:
+        failures = list(map(_of_a_resampler, failures))
     failures.sort(key=lambda failure: STEPS.index(failure.step))
     tested = [each for each in seen if not isinstance(each, Failure)]
     return Scorecard(runs, standard.criteria, failures, hidden, tested)
+
+
+def _of_a_resampler(failure: Failure) -> Failure:
+    """No replay knows which rows were drawn, so their misuse can only be guessed."""
+    if failure.causes or failure.step not in ("search", "error", "update"):
+        return failure
+    return replace(failure, causes=[faults.MISUSED_RESAMPLE.cause()])

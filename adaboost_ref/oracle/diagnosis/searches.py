@@ -15,6 +15,7 @@ from adaboost_ref.oracle.best_splits import (
     Side,
     Split,
     error_with_two_labels,
+    misclassified,
 )
 from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.judging.choices import is_best
@@ -113,6 +114,21 @@ def labels_by_head_count(r: Round, criterion: Criterion) -> bool:
         if (n.left[0] - n.left[1]) * (n.right[0] - n.right[1]) < 0
     ]
     return r.choice.at_most(r.true_error, min(errors, default=math.inf))
+
+
+def least_error_of_the_purest(r: Round, criterion: Criterion) -> bool:
+    """Each feature offers its purest cut, as when a tree is fitted to each in turn."""
+    offered, bound = list[Split](), math.inf
+    for _, group in groupby(r.choice.splits, lambda split: split.feature):
+        costs = [(cost(split, criterion), split) for split in group]
+        least = min(each for each, _ in costs)
+        purest = [split for each, split in costs if r.choice.at_most(each, least)]
+        errors = (misclassified(s.left) + misclassified(s.right) for s in purest)
+        offered, bound = offered + purest, min(bound, max(errors))
+    is_offered = len(set(r.votes)) == 1 or any(
+        _parts_as_the_votes(split, r) for split in offered
+    )
+    return criterion != "error" and is_offered and r.choice.at_most(r.true_error, bound)
 
 
 def never_twice(r: Round, criterion: Criterion) -> bool:

@@ -34,6 +34,11 @@ def ensemble_margins(r: Round) -> list[float]:
     return [y * g for y, g in zip(record.y, signs, strict=True)]
 
 
+def margins_that_undo_the_weights(r: Round) -> list[float]:
+    rows = zip(r.margins, r.logs, strict=True)
+    return [margin + log / (r.used_alpha or math.nan) for margin, log in rows]
+
+
 def zero_one_margins(r: Round) -> list[float]:
     """y h, where y is 0 or 1, and h is c or 1."""
     return [max(y, 0) * max(h, r.c) for y, h in zip(r.record.y, r.votes, strict=True)]
@@ -163,6 +168,26 @@ def sums_votes_of_0_and_1(run: Run) -> bool:
     return [f > 0 for f in sums] == [p > 0 for p in record.predictions or ()]
 
 
+def is_cut_at(bar: Callable[[Sequence[float]], float]) -> Callable[[Run], bool]:
+    """The greater label needs a sum of alpha h(x) above this bar, and not above 0."""
+
+    def fits(run: Run) -> bool:
+        record = run.record
+        if not (record.predictions and record.is_two_class_vote):
+            return False
+        against = RecordedRound(
+            bar([each.alpha for each in record.rounds]), [-1] * len(record.X)
+        )
+        return _could_predict(run, [*record.rounds, against])
+
+    return fits
+
+
+def _could_predict(run: Run, rounds: Sequence[RecordedRound]) -> bool:
+    vote = Vote(_with_rounds(run, rounds), [each.alpha for each in rounds])
+    return not vote.misfits(run.record.predictions or ())
+
+
 def sums_signs(run: Run) -> bool:
     def signs(recorded: RecordedRound) -> RecordedRound:
         leads = [for_each_class(output)[-1] for output in recorded.outputs]
@@ -189,9 +214,7 @@ def predicts_beside_the_threshold(edge: int) -> Callable[[Run], bool]:
 
         if not (predictions and record.is_two_class_vote):
             return False
-        alphas = [each.alpha for each in record.rounds]
-        vote = Vote(_with_rounds(run, map(swayed, record.rounds)), alphas)
-        return not vote.misfits(predictions)
+        return _could_predict(run, list(map(swayed, record.rounds)))
 
     return fits
 
@@ -204,6 +227,10 @@ def next_error_is_equal(run: Run) -> bool:
     following = stops.best_errors(stops.next_choice(run))
     is_equal = any(abs(e - run.errors[-1]) < SAME_ERROR for e in following)
     return is_equal and not has_repeated
+
+
+def is_one_round_off(run: Run) -> bool:
+    return abs(len(run.record.rounds) - (run.record.n_rounds or 0)) == 1
 
 
 def goes_on_past_a_half(run: Run) -> bool:

@@ -66,10 +66,11 @@ def summarise(
         conventions.append(f"alpha = {perfect.alpha:.4g} at e = 0")
     if is_float32(records) or any(run.rules.float32 for run in runs):
         conventions.append("arithmetic in float32")
-    stalls = [m for run in runs if (m := stalled_at(run))]
+    stalls = [m for run in runs if len(runs) == 1 and (m := stalled_at(run))]
     notes = _merged(map(_notes, runs)) + [
-        f"from round {m}, nearly every classifier is at chance and adds nothing"
-        for m in stalls[:1]
+        f"from round {m}, nearly every classifier is at chance and adds nothing, "
+        "as when the learner has no better one, or is not given the weights"
+        for m in stalls
     ]
     return Report(steps, findings, (), checked, not_checked, conventions, notes)
 

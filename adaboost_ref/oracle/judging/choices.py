@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from adaboost_ref.oracle.best_splits import Side
-from adaboost_ref.oracle.declared import Criterion
+from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Round
-from adaboost_ref.oracle.judging.stops import next_choice
+from adaboost_ref.oracle.judging.stops import best_errors, next_choice
 from adaboost_ref.oracle.precision import DOUBLE_NOISE
 from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import Miss
 from adaboost_ref.stumps import Stump
 
 # A run has stalled if nearly all of its last rounds have next to no say.
-_LAST_ROUNDS, _NEARLY_ALL, _NO_SAY = 50, 45, 1e-4
+_LAST_ROUNDS, _FEWEST_ROUNDS, _NEARLY_ALL, _NO_SAY = 50, 3, 0.9, 1e-4
 _IDLE_IN_A_ROW = 5
 _CLEARLY_BETTER = 0.01
 
@@ -122,29 +122,40 @@ def two_votes_for_one_row(run: Run) -> Miss | None:
 
 
 def stalled_at(run: Run) -> int | None:
-    """The round from which nearly every classifier is at chance, if there are many."""
+    """The round from which nearly every classifier is at chance, if there is one."""
     idle = [abs(a) < _NO_SAY * run.rules.learning_rate for a in run.alphas]
-    if (
-        run.misses
-        or len(idle) < _LAST_ROUNDS
-        or sum(idle[-_LAST_ROUNDS:]) < _NEARLY_ALL
-    ):
+    last = idle[1:][-_LAST_ROUNDS:]
+    if run.misses or len(last) < _FEWEST_ROUNDS or sum(last) < _NEARLY_ALL * len(last):
         return None
     return next(m for m in range(len(idle)) if all(idle[m : m + _IDLE_IN_A_ROW])) + 1
 
 
+def has_one_classifier(run: Run) -> bool:
+    return len({tuple(r.votes) for r in run.rounds()}) == 1
+
+
 def stall(run: Run) -> Miss | None:
-    """A search may run out of classifiers, but not of those that it has used."""
+    """A stump search may run out of stumps, but not at once, nor of those it used.
+
+    Any other learner need not lower the error, and so may stay at chance.
+    """
     record = run.record
     if (m := stalled_at(run)) is None or record.has_outputs or record.opaque_learner:
         return None
+    first, is_alone = next(run.rounds()), m == 2 and has_one_classifier(run)
+    if not (is_alone or len(run.errors) >= _LAST_ROUNDS):  # it may be bad luck
+        return None
+    if not (all(map(is_a_stump, run.rounds())) and is_best(first, STUMP_CRITERIA)):
+        return None
     choice = next_choice(run)
     used = {tuple(run.rules.votes(each, record.X)) for each in record.rounds[:m]}
-    least = min(choice.error(choice.sides(votes)) for votes in used)
+    least = max(best_errors(choice))  # by whichever right search does worst
+    if not is_alone:
+        least = max(least, min(choice.error(choice.sides(votes)) for votes in used))
     if least > run.errors[-1] - _CLEARLY_BETTER:
         return None
     message = (
         "the search stalls: from here on nearly every classifier is at chance, though "
-        f"one from an earlier round would now have an error of {least:.4g}"
+        f"a stump has an error of {least:.4g}"
     )
     return Miss("choice", message, m)

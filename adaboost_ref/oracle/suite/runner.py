@@ -192,7 +192,8 @@ class _Runner:
         """Add the step's finding, if there is a new one. True if all is well."""
         card, named = self._score(answers), self._standard.named
         if new := [pair for pair in answers.troubles if self._is_new(step, *pair)]:
-            (case, trouble), causes = new[0], troubles.causes_of(step, new)
+            case, trouble = new[0]
+            causes = troubles.causes_of(step, [each for each, _ in new], trouble.kind)
             finding = trouble.charged_to(step, causes)
             self._add(witness.of_trouble(self._examiner, case, trouble, finding))
         if new or card is None:
@@ -200,7 +201,10 @@ class _Runner:
         if failure := _failure_of(step, card):
             finding = witness.of_failure(self._examiner, failure, answers)
             charged = "zero-error" if failure.step == "zero-error" else step
-            self._add(replace(finding, step=charged, or_steps=()))
+            shown = [case for case, _ in answers.records if case.id == finding.case]
+            usual = troubles.causes_of(charged, shown, finding.kind) if shown else []
+            causes = [*finding.causes] or [cause for cause in usual if cause.guess]
+            self._add(replace(finding, step=charged, or_steps=(), causes=causes))
         # A wrong number leaves no doubt if the fault that gives it has been named.
         doubts = [
             f
@@ -210,6 +214,9 @@ class _Runner:
             or not any(c.name in named for c in f.causes)
         ]
         is_tested = step not in _NEEDS or _NEEDS[step] in card.tested
+        # Another draw cannot tell a refusal from a ValueError that came after e = 0.
+        if step == "zero-error" and self._declared.resamples and answers.excused:
+            return False
         return is_tested and not (failure or doubts or answers.troubles)
 
     def _is_new(self, step: Step, case: Case, trouble: Miss) -> bool:

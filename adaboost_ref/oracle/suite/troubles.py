@@ -7,7 +7,7 @@ from adaboost_ref.oracle.diagnosis import faults
 from adaboost_ref.oracle.judging.replay import follow
 from adaboost_ref.oracle.judging.rulebook import Rules
 from adaboost_ref.oracle.record import Record
-from adaboost_ref.oracle.report import ORDINARY, Cause, Finding, Miss, Step
+from adaboost_ref.oracle.report import ORDINARY, Cause, Finding, Kind, Miss, Step
 from adaboost_ref.oracle.suite.case import Case
 from adaboost_ref.oracle.suite.cases import (
     LEAST_ORDINARY_ROWS,
@@ -46,14 +46,13 @@ def placed(examiner: Examiner, case: Case, trouble: Miss) -> Finding:
     return trouble.charged_to("search", (), ORDINARY[1:])
 
 
-def causes_of(step: Step, troubles: Sequence[tuple[Case, Miss]]) -> list[Cause]:
+def causes_of(step: Step, cases: Sequence[Case], kind: Kind) -> list[Cause]:
     """The subject answers ordinary cases, and these differ from them in one thing."""
-    cases, has_hung = [case for case, _ in troubles], troubles[0][1].kind == "hang"
     if step == "zero-error" and any(len(c.y) >= LEAST_ORDINARY_ROWS for c in cases):
         return [faults.ZERO_ERROR.cause()]
     if step == "constant-features" and all(c.has_a_constant_feature() for c in cases):
         return [faults.CONSTANT_COLUMN.cause()]
-    if step == "long-run" and cases[0].n_rounds > _LONG_RUN and not has_hung:
+    if step == "long-run" and cases[0].n_rounds > _LONG_RUN and kind != "hang":
         return [replace(faults.NEVER_RESCALED.cause(), guess=True)]
     return []
 
