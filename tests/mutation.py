@@ -35,17 +35,16 @@ PLAIN = [*sorted(PACKAGE.glob("formulas/*.py")), PACKAGE / "boosting.py"]
 PLAIN += [PACKAGE / "stumps.py"]
 FAST = [PACKAGE / "engine/loop.py", *sorted(PACKAGE.glob("learners/search/*.py"))]
 
-# A survivor must pass every one of these, so slow tests are left out. So are the proofs
-# of the Gini bounds: their lemmas do not fit a looser bound, though it is sound.
+CORE = "splits", "steps", "search", "trees", "loop"
 TESTS = ["tests/proofs", "tests/test_ten_points.py"]
-TESTS += [
-    f"tests/core/test_{name}.py" for name in ("splits", "search", "trees", "loop")
-]
-LEFT_OUT = [
-    *("gini_bound", "proofs/test_prover", r"\[changed", "runs_keep_within"),
-    *("break_ties", "every_tied_stump", "whole_runs", "many_classes", "runs_refuse"),
-    *("tree_takes_the", "every_place_in", "fewer_rows_than"),
-]
+TESTS += [f"tests/core/test_{name}.py" for name in CORE]
+LEFT_OUT = re.compile(
+    r"test_prover|\[changed"  # these are about the prover
+    r"|gini_bound"  # their lemmas do not fit a looser bound, though it is sound
+    # Each survivor must pass every test, and these are slow:
+    r"|runs_keep_within|break_ties|every_tied_stump|whole_runs|many_classes\[(?!8)"
+    r"|runs_refuse|tree_takes_the|every_place_in|fewer_rows_than"
+)
 OPTIONS = ["--assert=plain", "-p", "no:cacheprovider", "--capture=no", "-qq"]
 
 # These only crash on floats, lists or types, which would flatter the count.
@@ -87,6 +86,7 @@ def mutants(path):
         places = [at for node in nodes for at, _ in operator.mutation_positions(node)]
         for occurrence, (line, _) in enumerate(places):
             mutated = mutate_code(source, operator, occurrence)
+            # A zip's strictness only guards against a bug, so that mutant is left out.
             if mutated.count("strict=False") == source.count("strict=False"):
                 yield Mutant(path, mutated, bodies.get(line))
 
@@ -147,7 +147,7 @@ class Suite:
         self.items = {
             item.nodeid: item
             for item in session.items
-            if not re.search("|".join(LEFT_OUT), item.nodeid)
+            if not LEFT_OUT.search(item.nodeid)
         }
         if not session.testsfailed:
             self.work()
