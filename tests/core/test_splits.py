@@ -43,7 +43,7 @@ def with_row(side, row):
 def blocks(name, k):
     """Some rows; each class's weight left of each split and in all; and the costs."""
     draw, found = random.Random(k), []
-    for _ in range(300):
+    for _ in range(900 if k == 2 else 300):
         *outside, unit = draw.choices([2**-30, 2**-6, 2**-6, 1.0], k=3)
         before, after = (
             [size * draw.choice([0, 0, 1, 3, 20]) for _ in range(k)] for size in outside

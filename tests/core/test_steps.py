@@ -6,6 +6,7 @@ import pytest
 
 from adaboost_ref import AdaBoost, GentleAdaBoost, Stop
 from adaboost_ref.boosting import Step as PlainStep
+from adaboost_ref.boosting import adaboost
 from adaboost_ref.engine.loop import Outcome
 from tests.support import line
 
@@ -27,9 +28,16 @@ def test_a_step_prints_its_numbers_and_no_functions():
     assert "partial" not in repr(step)
 
 
-def test_an_outcome_is_frozen():
-    with pytest.raises(FrozenInstanceError):
-        Outcome(0.25, 1.0, [+1]).alpha = 2.0
+def test_a_step_has_each_rows_vote_and_margin():
+    (step,) = AdaBoost(1).fit_steps(*line("+-+"))
+    assert (step.votes, step.margins) == ([+1, -1, -1], [+1, +1, -1])
+
+
+def test_an_outcome_and_a_plain_step_are_frozen():
+    (plain,) = adaboost([[0]], [+1], lambda w: lambda x: +1, 1, float)
+    for thing in Outcome(0.25, 1.0, [+1]), plain:
+        with pytest.raises(FrozenInstanceError):
+            thing.alpha = 2.0
 
 
 def test_a_last_round_with_a_finite_alpha_has_its_true_z():
