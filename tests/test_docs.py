@@ -147,10 +147,10 @@ def test_mypy_takes_the_readme_and_catches_each_marked_mistake(tmp_path):
 @on_each_page
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https:)([^)]+)\)", page.read_text()):
-        if target.startswith("#"):
-            assert f"## {target[1:].replace('-', ' ')}\n" in page.read_text().lower()
-        else:
-            assert (page.parent / target).exists(), target
+        name, _, heading = target.partition("#")
+        assert (linked := page.parent / name if name else page).exists(), target
+        if heading:
+            assert f"## {heading.replace('-', ' ')}\n" in linked.read_text().lower()
 
 
 def test_the_figure_is_current():
@@ -179,11 +179,12 @@ def test_every_name_option_and_limit_is_listed(capsys):
         with pytest.raises(SystemExit):
             main([command, "--help"])
         for option in re.findall(r"--[a-z]+(?:-[a-z]+)*", capsys.readouterr().out):
-            assert f"`{option}" in manual, option
+            keyword = option[2:].replace("-", "_")
+            assert f"`{option}" in manual or f"| `{keyword}` |" in manual, option
     for name, limit in vars(limits).items():
         assert not name.startswith("MAX_") or f" {limit:,}" in manual, name
 
 
 def test_every_test_file_cited_exists():
     for name in re.findall(r"`([\w/]*test_\w+\.py)`", text_of("verification.md")):
-        assert (ROOT / "tests" / name).exists(), name
+        assert list((ROOT / "tests").rglob(name)), name

@@ -26,6 +26,7 @@ LAYERS = [
     ["engine"],
     ["variants"],
     ["examples", "explain", "files", "saving", "reports"],
+    ["subjects"],
     ["oracle"],
     ["grading"],
     ["__init__", "__main__", "_public", "cli"],
@@ -58,11 +59,16 @@ def test_imports_are_of_the_standard_library_or_point_down():
                 assert top != "importlib" or path.parent.name == "grading", path
 
 
-def test_the_oracle_never_imports_the_engine():
+def test_the_oracle_never_loads_the_engine_or_its_search():
+    script = "import sys, adaboost_ref.oracle; print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=ROOT, text=True
+    )
+    assert not re.search(r"adaboost_ref\.(engine|variants|learners\.search)", loaded)
     for path in PACKAGE.glob("oracle/**/*.py"):
-        assert not any(
-            re.search(r"\.(engine|learners)", module) for module in imports(path)
-        ), path
+        assert not any(re.search(r"\.(engine|learners)", m) for m in imports(path)), (
+            path
+        )
 
 
 def test_the_plain_algorithm_is_short_and_loads_nothing_above_it():

@@ -6,15 +6,14 @@ from dataclasses import fields
 
 from adaboost_ref.cli.answers import mark
 from adaboost_ref.cli.data_options import DATA, add_columns, has_data_options
-from adaboost_ref.files.text import naming, parse_json, read_text
+from adaboost_ref.files.text import naming, parse_json, parse_record, read_text
 from adaboost_ref.oracle.declared import Declared
 from adaboost_ref.oracle.diagnosis import check_record
-from adaboost_ref.oracle.record import parse_record
 from adaboost_ref.oracle.report import Report
-from adaboost_ref.oracle.subjects import Program
 from adaboost_ref.oracle.suite.runner import run_suite
 from adaboost_ref.oracle.suite.vectors import vectors
 from adaboost_ref.reports.wording import printable
+from adaboost_ref.subjects import Program
 
 
 def check(options: Namespace) -> int:

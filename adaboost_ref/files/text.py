@@ -11,6 +11,9 @@ from pathlib import Path
 from adaboost_ref.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_JSON_DEPTH
 
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_NOT_FINITE = re.compile(
+    r'"(?:[^"\\]++|\\.)*+"|(-?\binf(?:inity)?\b)|-?\b(nan)\b', re.I
+)
 
 
 @contextmanager
@@ -48,6 +51,18 @@ def parse_json(text: str) -> object:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise ValueError(f"not JSON: {error}") from None
+
+
+def parse_record(text: str) -> object:
+    """JSON, with infinities and NaN also as C, R and Julia print them."""
+
+    def spelled(match: re.Match[str]) -> str:
+        word = match[1] or match[2]
+        return f'"{word}"' if word else match[0]
+
+    lower = text.lower()
+    has_any = "inf" in lower or "nan" in lower
+    return parse_json(_NOT_FINITE.sub(spelled, text) if has_any else text)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -17,7 +17,7 @@ from pathlib import Path
 from types import ModuleType
 
 from adaboost_ref.grading.loading import PACKAGE, Loader, is_notebook, no_input
-from adaboost_ref.oracle.subjects import Function, Trouble
+from adaboost_ref.subjects import Function, Trouble
 
 _ADAPTER, _SUBMISSION = "__adapter__", "__submission__"  # names that no student uses
 

@@ -18,7 +18,7 @@ from typing import NamedTuple, NoReturn
 
 from adaboost_ref.files.text import naming
 from adaboost_ref.grading.notebooks import as_python, code_cells
-from adaboost_ref.oracle.subjects import Trouble, guarded
+from adaboost_ref.subjects import Trouble, guarded
 
 PACKAGE = "__student__"  # the student's folder, as relative imports see it
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)

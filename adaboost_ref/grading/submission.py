@@ -15,12 +15,12 @@ from typing import get_args
 from adaboost_ref.files.fields import Fields
 from adaboost_ref.grading.roster import Work
 from adaboost_ref.inputs.settings import check_whole
-from adaboost_ref.oracle.subjects import Trouble
-from adaboost_ref.oracle.subjects.clock import check_seconds, time_allowed
-from adaboost_ref.oracle.subjects.process import Process
-from adaboost_ref.oracle.subjects.program import as_options, command_line
-from adaboost_ref.oracle.subjects.subject import Question, TroubleKind
 from adaboost_ref.reports.wording import listed
+from adaboost_ref.subjects import Trouble
+from adaboost_ref.subjects.clock import check_seconds, time_allowed
+from adaboost_ref.subjects.process import Process
+from adaboost_ref.subjects.program import as_options, command_line
+from adaboost_ref.subjects.subject import Question, TroubleKind
 
 # The package may be running from a clone, so the host is told where it is.
 _SCRIPT = (

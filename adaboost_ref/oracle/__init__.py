@@ -12,7 +12,6 @@ Read it in this order. Each part imports only from the parts above it.
 | `recording.py`, `scikit_learn.py` | The record of a fitted model |
 | `judging/` | Follows one run, and lists the numbers that the formulas do not allow |
 | `diagnosis/` | From those misses, over many runs, to the faulty steps and causes |
-| `subjects/` | Asks a function or a program, and gets a reply or trouble |
 | `suite/` | The cases; running a subject on them; a small witness for each finding |
 
 The oracle has its own formulas and its own search. It never uses the engine, its

@@ -13,7 +13,6 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from adaboost_ref.files.fields import Fields, any_float
-from adaboost_ref.files.text import parse_json
 from adaboost_ref.inputs.features import as_list, checked_rows
 from adaboost_ref.inputs.labels import (
     Label,
@@ -34,9 +33,6 @@ NO_LABEL = -2  # the code of a vote or a prediction that is none of the labels
 GIVEN = ("X", "y", "n_rounds", "sample_weight", "unseen", "opaque_learner", *TERMS)
 _FIELDS = ("format", "version", "id", *GIVEN, *Reply.__annotations__)
 _ROUND_FIELDS = tuple(RoundReply.__annotations__)
-_NOT_FINITE = re.compile(
-    r'"(?:[^"\\]++|\\.)*+"|(-?\binf(?:inity)?\b)|-?\b(nan)\b', re.I
-)
 _SAMPLED_ROUNDS = 50
 
 Numbers = tuple[float, ...]  # one number for a row, or one for each class
@@ -108,18 +104,6 @@ class Record:
         if code in self.codes:
             return self.classes[self.codes.index(int(code))]
         return "no label" if code == NO_LABEL else code
-
-
-def parse_record(text: str) -> object:
-    """JSON, with infinities and NaN also as C, R and Julia print them."""
-
-    def spelled(match: re.Match[str]) -> str:
-        word = match[1] or match[2]
-        return f'"{word}"' if word else match[0]
-
-    lower = text.lower()
-    has_any = "inf" in lower or "nan" in lower
-    return parse_json(_NOT_FINITE.sub(spelled, text) if has_any else text)
 
 
 def read_record(document: object, replaced: Mapping[str, object]) -> Record:

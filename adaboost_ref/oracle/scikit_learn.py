@@ -10,8 +10,8 @@ from typing import Protocol, SupportsFloat, runtime_checkable
 from adaboost_ref.inputs.features import as_list, checked_rows
 from adaboost_ref.inputs.labels import Label, checked_labels, sorted_classes
 from adaboost_ref.inputs.weights import relative_weights
+from adaboost_ref.oracle.judging.rulebook import class_values
 from adaboost_ref.oracle.reply import Written
-from adaboost_ref.variants.real import class_values
 
 _EPSILON = sys.float_info.epsilon  # scikit-learn's least weight, and least probability
 _FIRST_VERSION_WITH_A_FLOOR = [1, 2]
@@ -110,7 +110,7 @@ def _classification(
     def outputs(h: Learner) -> list[list[float]]:
         """SAMME.R keeps the shares, and works out the outputs each time it votes."""
         shares = checked_rows(table(h.predict_proba, _unnamed(X)))
-        return [class_values([max(p, _EPSILON) for p in row]) for row in shares]
+        return [[*class_values([max(p, _EPSILON) for p in row])] for row in shares]
 
     methods = {"scores": "decision_function", "probabilities": "predict_proba"}
     vote = {field: table(getattr(model, name), X) for field, name in methods.items()}

@@ -213,3 +213,8 @@ def test_simulated_students_who_round_to_two_digits(tmp_path):
     """Rounding so coarse can hide a small slip."""
     counts = measure(tmp_path, 2, range(7))
     assert counts["false alarm"] == 0 and counts["false pass"] <= 1
+
+
+def test_a_rule_may_be_written_with_then():
+    assert found(HEAD, "if x < 2.5 then +1 else -1,0.3,0.42") == []
+    assert found(HEAD, "if x < 2.5 then -1 else +1,0.3,0.42") != []

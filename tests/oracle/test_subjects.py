@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from adaboost_ref.oracle import ConformanceError, assert_conforms
-from adaboost_ref.oracle.subjects import Function, Program, clock, guarded, program
+from adaboost_ref.subjects import Function, Program, clock, guarded, program
 from tests.oracle.subjects import Plain
 from tests.support import peer
 

@@ -40,6 +40,7 @@ _RULE_SPELLINGS = {
     r"\\geq?\b": ">=",
     r"[,;]? (\S+) otherwise$": r", else \1",
     r"^[hHG]_?\d*(\(x\)\s*=|\s*:)\s*": "",
+    r"^[iI]f (.+?),? then (\S+?),? else ": r"\2 if \1, else ",
     r"([<>=≤≥]\s*-?\d+),(?=\d)": r"\1.",
 }
 

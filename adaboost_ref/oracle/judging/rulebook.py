@@ -122,11 +122,16 @@ def right_alpha(r: "Round", e: float) -> float:
 
 def right_leaf(r: "Round", side: Side) -> Numbers:
     """A value for each class. Two classes get -h and h."""
-    shares, k = [w / sum(side) for w in side], len(side)
+    shares = [w / sum(side) for w in side]
     if r.rules.variant == "gentle":
         return shares[0] - shares[1], shares[1] - shares[0]
     clip = r.rules.clip or LEAST_DOUBLE
-    logs = [math.log(min(max(p, clip), 1 - clip)) for p in shares]
+    return class_values([min(max(p, clip), 1 - clip) for p in shares])
+
+
+def class_values(shares: Sequence[float]) -> Numbers:
+    """h_k = (K - 1) (ln p_k - the mean of the ln p)"""
+    logs, k = list(map(math.log, shares)), len(shares)
     return tuple((k - 1) * (log - sum(logs) / k) for log in logs)
 
 

@@ -18,8 +18,8 @@ from typing import Unpack
 from adaboost_ref.oracle.declared import Declarations, Declared
 from adaboost_ref.oracle.reply import PlainFit, Reply, Written
 from adaboost_ref.oracle.report import Extra, Report
-from adaboost_ref.oracle.subjects import TIMEOUT, Function
 from adaboost_ref.oracle.suite.runner import run_suite
+from adaboost_ref.subjects import TIMEOUT, Function
 
 
 def assert_conforms(

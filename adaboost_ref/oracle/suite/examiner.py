@@ -11,9 +11,9 @@ from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Rules
 from adaboost_ref.oracle.record import GIVEN, Record, read_record
 from adaboost_ref.oracle.report import Miss
-from adaboost_ref.oracle.subjects import Subject, Trouble
-from adaboost_ref.oracle.subjects.process import FLOOD
 from adaboost_ref.oracle.suite.case import Case
+from adaboost_ref.subjects import Subject, Trouble
+from adaboost_ref.subjects.process import FLOOD
 
 _OF_THE_VOTE = (
     "predictions",

@@ -19,12 +19,12 @@ from adaboost_ref.oracle.diagnosis.summary import with_waivers
 from adaboost_ref.oracle.judging.rulebook import half_ln
 from adaboost_ref.oracle.precision import DOUBLE_NOISE, SAME_ERROR, TOLERANCE
 from adaboost_ref.oracle.report import Cause, Finding, Report, Step, unchecked
-from adaboost_ref.oracle.subjects import TIMEOUT, Trouble, guarded
 from adaboost_ref.oracle.suite import asserted
 from adaboost_ref.oracle.suite.case import Case, reweighted
 from adaboost_ref.oracle.suite.cases import suite_cases
 from adaboost_ref.oracle.suite.examiner import missed
 from adaboost_ref.oracle.suite.runner import case_patterns
+from adaboost_ref.subjects import TIMEOUT, Trouble, guarded
 
 _WEAKER = (
     "this is the weaker check: it sees only labels, and many faults leave the labels "

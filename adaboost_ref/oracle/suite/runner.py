@@ -33,7 +33,6 @@ from adaboost_ref.oracle.report import (
     Step,
     unchecked,
 )
-from adaboost_ref.oracle.subjects import Subject
 from adaboost_ref.oracle.suite import troubles, witness
 from adaboost_ref.oracle.suite.case import Case, read_case
 from adaboost_ref.oracle.suite.cases import (
@@ -45,6 +44,7 @@ from adaboost_ref.oracle.suite.cases import (
     with_features,
 )
 from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike, is_costly
+from adaboost_ref.subjects import Subject
 
 # A further step passes only if its cases put this step to the test.
 _NEEDS: Mapping[Step, Step] = {

@@ -9,10 +9,10 @@
 | `program` | The subject that is a program |
 """
 
-from adaboost_ref.oracle.subjects.clock import START_UP, TIMEOUT
-from adaboost_ref.oracle.subjects.function import Function, guarded
-from adaboost_ref.oracle.subjects.program import Program
-from adaboost_ref.oracle.subjects.subject import Subject, Trouble
+from adaboost_ref.subjects.clock import START_UP, TIMEOUT
+from adaboost_ref.subjects.function import Function, guarded
+from adaboost_ref.subjects.program import Program
+from adaboost_ref.subjects.subject import Subject, Trouble
 
 __all__ = [
     "START_UP",

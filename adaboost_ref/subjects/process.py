@@ -14,8 +14,8 @@ from threading import Thread
 from typing import IO
 
 from adaboost_ref.limits import MAX_SUBJECT_BYTES
-from adaboost_ref.oracle.subjects.clock import TICK, Clock
-from adaboost_ref.oracle.subjects.subject import Trouble, hang
+from adaboost_ref.subjects.clock import TICK, Clock
+from adaboost_ref.subjects.subject import Trouble, hang
 
 FLOOD = Trouble(
     "output", f"it flooded its output with over {MAX_SUBJECT_BYTES:,} bytes"

@@ -10,14 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import SupportsFloat, TypeVar
 
-from adaboost_ref.oracle.subjects.clock import (
+from adaboost_ref.subjects.clock import (
     TICK,
     TIMEOUT,
     Clock,
     check_seconds,
     time_allowed,
 )
-from adaboost_ref.oracle.subjects.subject import Question, Trouble, hang, one_or_all
+from adaboost_ref.subjects.subject import Question, Trouble, hang, one_or_all
 
 Result = TypeVar("Result")
 

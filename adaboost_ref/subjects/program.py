@@ -9,15 +9,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from tempfile import TemporaryFile
 
-from adaboost_ref.oracle.record import parse_record
-from adaboost_ref.oracle.subjects.clock import (
+from adaboost_ref.files.text import parse_record
+from adaboost_ref.subjects.clock import (
     START_UP,
     TIMEOUT,
     check_seconds,
     time_allowed,
 )
-from adaboost_ref.oracle.subjects.process import Process
-from adaboost_ref.oracle.subjects.subject import Question, Trouble, one_or_all
+from adaboost_ref.subjects.process import Process
+from adaboost_ref.subjects.subject import Question, Trouble, one_or_all
 
 _SECONDS_TO_EXIT = 0.5  # after its last reply
 _CASES_AT_A_TIME = 250

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from adaboost_ref.inputs.settings import check_positive
-from adaboost_ref.oracle.subjects.subject import Question
+from adaboost_ref.subjects.subject import Question
 
 TIMEOUT, START_UP = 10.0, 30.0  # the default seconds for a reply, and for starting
 TICK = 0.05  # seconds between two looks at the clock
