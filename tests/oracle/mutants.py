@@ -122,7 +122,7 @@ def mutants(style):
 
 def load(mutant):
     """Its names, with a `fit` that raises where a `while` loop would never end."""
-    tree, turns_left = ast.parse(mutant.source), 0
+    tree, turns_left, grown = ast.parse(mutant.source), 0, []
     for node in ast.walk(tree):
         if isinstance(node, ast.While):
             node.body[:0] = ast.parse("turn()").body
@@ -136,9 +136,22 @@ def load(mutant):
     def fit(X, y, n_rounds):
         nonlocal turns_left
         turns_left = n_rounds + SPARE_TURNS
+        grown.clear()
         return names["fit"](X, y, n_rounds)
 
+    def grow(examples):
+        grown.append(own_grow(examples))
+        return grown[-1]
+
+    def learn(X, y, weights, n_kept):
+        """The tree that it dropped, if any: a tie may go another way when regrown."""
+        if len(grown) > n_kept:
+            return list(map(grown[-1], X))
+        return list(map(own_grow(list(map(names["Example"], X, y, weights))), X))
+
     exec(compile(tree, mutant.name, "exec"), names := {"turn": turn})
+    if own_grow := names.get("grow") if "DECLARED" in names else None:
+        names |= {"grow": grow, "learn": learn}
     return names | {"fit": fit}
 
 
@@ -215,7 +228,7 @@ def replay(X, y, n_rounds, reply, learn):
     made = len(reply["rounds"])
     fits = all(f * q > 0 for f, q in zip(totals, y, strict=True))
     if made < n_rounds and not (e == 0 or at_chance(e) or at_chance(best()) or fits):
-        if not (learn and at_chance(error(learn(X, y, w)))):
+        if not (learn and at_chance(error(learn(X, y, w, made)))):
             return "wrong"
         is_poor = True
     votes_hold = all(

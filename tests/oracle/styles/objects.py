@@ -107,11 +107,6 @@ class Booster:
         return max(tally, key=tally.get)
 
 
-def learn(X, y, weights):
-    """The learner alone, so that the mutant run can see when it is at chance."""
-    return list(map(grow(list(map(Example, X, y, weights))), X))
-
-
 def fit(X, y, n_rounds):
     model = Booster(X, y)
     model.train(n_rounds)
