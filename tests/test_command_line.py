@@ -198,7 +198,7 @@ def test_progress_shows_on_a_terminal_and_ctrl_c_is_quiet(tmp_path):
         ("fit", "1e999999999 1\n1 0\n", 2, "too large"),
         ("fit", "9" * 400 + " 1\n1 0\n", 2, "too large"),
         ("check", "[", 1_000_000, "nested over 32 deep"),
-        ("check", "1,", 21_000_000, "20,000,000 values"),
+        ("check", "[1,", 11_000_000, "20,000,000 values"),
     ],
     ids=lambda value: str(value)[:12],
 )

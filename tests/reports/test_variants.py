@@ -119,7 +119,8 @@ def test_a_variant_with_no_equations_gets_its_numbers_and_no_false_formula(model
     z = float(model.rounds_[0].normalizer)
     assert f"Z_1 = sum of w_i exp(-alpha_1 s_i) over all rows = {z:g}" in told
     for form in told, explanation.markdown(), explanation.html().split("</style>")[1]:
-        assert model.title in form and not re.search(r"\bln\b|bound", form)
+        assert vars(type(model)).get("title", type(model).__name__) in form
+        assert not re.search(r"\bln\b|bound", form)
 
 
 def test_a_tree_is_printed_as_an_outline():
