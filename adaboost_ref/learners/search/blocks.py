@@ -78,11 +78,15 @@ def groups_in(columns: Sequence[Column], k: int) -> list[list[int]]:
 
 
 def merged(
-    group: Sequence[Column], classes: Sequence[int], first: int
+    group: Sequence[Column],
+    classes: Sequence[int],
+    every_row: Sequence[int],
+    first: int,
 ) -> tuple[list[Picker], list[Cells]]:
     """Rows that agree on the class and on all these columns become one row."""
     alike = defaultdict(list)
-    for i, kind in enumerate(zip(classes, *(c.values for c in group), strict=True)):
+    kinds = zip(classes, *(column.values for column in group), strict=True)
+    for i, kind in zip(every_row, kinds, strict=True):
         alike[kind].append(i)
     new_classes, *columns = zip(*alike, strict=True)
     pickers = list(map(addends, alike.values()))
@@ -92,7 +96,7 @@ def merged(
 def divided(
     column: Column, cells: Cells, every_row: Sequence[int], k: int, slot: int
 ) -> Division:
-    """Its slots start at `slot`. The columns share the ints in `every_row`."""
+    """Its slots start at `slot`."""
     values, classes, first = cells
     order = sorted(every_row[: len(values)], key=values.__getitem__)
     ordered = [*picker(order)(values), math.inf]

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
 from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.learners.search.blocks import (
@@ -34,10 +34,13 @@ class Blocks:
         self.features, self.classes, n = matrix.features, classes, len(classes)
         self._columns = columns = columns_in(matrix)
         cells = [Cells(column.values, classes) for column in columns]
+        every_row = list(range(n))  # the columns share its ints
         self._merges: list[Picker] = []
         for group in (groups := groups_in(columns, k)):
             first = n + len(self._merges)
-            pickers, each = merged([columns[j] for j in group], classes, first)
+            pickers, each = merged(
+                [columns[j] for j in group], classes, every_row, first
+            )
             self._merges += pickers
             for j, on_merged_rows in zip(group, each, strict=True):
                 cells[j] = on_merged_rows
@@ -46,7 +49,7 @@ class Blocks:
         self.skipped: dict[range, tuple[int, Sequence[Picker]]] = {}
         self._divisions: list[Division] = []
         by_slot: list[Sequence[Picker]] = []
-        every_row, nothing, n_skipped = list(range(n)), [addends([])] * k, 0
+        nothing, n_skipped = [addends([])] * k, 0
         for column, own in zip(columns, cells, strict=True):
             division = divided(column, own, every_row, k, slot=len(by_slot))
             by_slot += [*division.pickers, nothing]  # a spare slot ends each column
@@ -56,7 +59,7 @@ class Blocks:
                 self.skipped[division.slots] = slot, by_slot[slot]
                 by_slot[slot], n_skipped = nothing, n_skipped + run
             self._divisions.append(division)
-        self._pickers = list(zip(*by_slot, strict=True))
+        self._pickers, self._k = list(chain.from_iterable(by_slot)), k
 
         passes = len(groups) + sum(not each.first for each in cells)
         calls = len(self._merges) + k * len(by_slot)
@@ -97,12 +100,13 @@ class Blocks:
     def _picked(self, weights: Sequence[float]) -> list[list[float]]:
         if self._merges:
             weights = [*weights, *picked_sums(self._merges, weights)]
-        return [picked_sums(pickers, weights) for pickers in self._pickers]
+        sums = picked_sums(self._pickers, weights)
+        return [sums[c :: self._k] for c in range(self._k)]
 
     def _row_by_row(
         self, weights: Sequence[float], rows: Sequence[int]
     ) -> list[list[float]]:
-        by_class = [[0.0] * len(pickers) for pickers in self._pickers]
+        by_class = [[0.0] * (len(self._pickers) // self._k) for _ in range(self._k)]
         slots_by_row, classes = self._slots_by_row, self.classes
         for i in rows:
             sums, w = by_class[classes[i]], weights[i]
