@@ -158,7 +158,7 @@ def more_fits():
     row("Breast cancer, by entropy", *trees(*cancer, 50, 1, "entropy"))
     row("3,000 x 20 with 5 classes, depth 3", *trees(*bands(3000, 20, 5), 20, depth=3))
     row("2,000 x 10, depth 8", *trees(*slope(2000, 10), 10, depth=8))
-    row("R2, diabetes", *regression(*load_diabetes(return_X_y=True), 30))
+    row("R2, diabetes", *regression(*load_diabetes(return_X_y=True), 15))
     row("R2, 20,000 x 10", *regression(*make_friedman1(20_000, random_state=0), 10))
 
 
