@@ -218,3 +218,11 @@ def test_simulated_students_who_round_to_two_digits(tmp_path):
 def test_a_rule_may_be_written_with_then():
     assert found(HEAD, "if x < 2.5 then +1 else -1,0.3,0.42") == []
     assert found(HEAD, "if x < 2.5 then -1 else +1,0.3,0.42") != []
+
+
+@pytest.mark.parametrize("alpha", ["0.7", "0.71", "0.706", "0.7058"])
+def test_a_slip_is_not_excused_by_a_coarser_column(alpha):
+    answer = f"{HEAD}\nX<=2.5,0.30,0.42\nX<=7.5,0.196,{alpha}\n"
+    assert (
+        "[unnormalised-error]" in call("check - --data ten-points", stdin=answer).stdout
+    )

@@ -168,9 +168,13 @@ def _hands(
     digits: Mapping[str, int],
 ) -> Iterator[Hand]:
     exact = product([_ALL_DIGITS], _CUTS[:1], [set[str]()], _WAYS)
-    rounding = product(
-        sorted({*digits.values()} - {_ALL_DIGITS}), _CUTS, _HABITS, _WAYS
-    )
+    # Whoever writes the error to more digits has not chopped its terms to fewer.
+    rounding = [
+        habits
+        for n in sorted({*digits.values()} - {_ALL_DIGITS})
+        for cuts in [_CUTS[:-1] if n < digits["error"] < _ALL_DIGITS else _CUTS]
+        for habits in product([n], cuts, _HABITS, _WAYS)
+    ]
     for habits in *exact, *rounding:
         hand = Hand(right_alpha, convention, *habits, {})
         weights = [hand.rounded(w, "first weights") for w in first_weights]
