@@ -44,9 +44,9 @@ class Explanation:
         return as_fragment(illustrated(self.solution))
 
     def svg(self) -> str:
-        from adaboost_ref.reports.pictures import sheet
+        from adaboost_ref.reports.pictures import Pictures
 
-        return sheet(self.solution)
+        return Pictures(self.solution).sheet()
 
 
 def explain(

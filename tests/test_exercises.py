@@ -192,8 +192,8 @@ def test_bad_mistakes(text, options, complaint):
 
 def test_every_candidate_is_shown_with_its_error():
     second_round = " ".join(str(explain("li-hang")).split("Round ")[2].split())
-    assert "1/2 = 0.5 1/2 = 0.5 +1 if x <= 2.5, else -1" in second_round
-    assert "3/14 = 0.214286 11/14 = 0.785714 +1 if x <= 8.5" in second_round
+    assert "3/14 = 0.214286 +1 if x <= 8.5, else -1" in second_round
+    assert "2/7 = 0.285714 -1 if x <= 5.5, else +1" in second_round
     assert second_round.partition("h_2(x)")[0].count(" if x <= ") == 9
     assert "candidate" not in str(explain("breast-cancer", model=AdaBoost(1)))
 

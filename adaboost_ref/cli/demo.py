@@ -9,7 +9,7 @@ from adaboost_ref.engine.loop import Round
 from adaboost_ref.examples import EXAMPLES, load_example
 from adaboost_ref.formulas import combined_vote
 from adaboost_ref.learners.protocol import Stop, TrainingSet
-from adaboost_ref.reports.round_table import rounds_table
+from adaboost_ref.reports.round_table import round_rows, stopped
 from adaboost_ref.reports.wording import Names, table
 from adaboost_ref.stumps import Row, best_stump, every_stump
 from adaboost_ref.ten_points import LABELS, LINES, POINTS
@@ -48,7 +48,8 @@ def _worked(name: str, n_rounds: int) -> Iterator[str]:
         Round(s.classifier, float(s.error), float(s.alpha), float(s.normalizer))
         for s in steps
     ]
-    yield from rounds_table(rounded, Stop.ROUNDS, names, places=3)
+    yield from [*table(round_rows(rounded, names, places=3)), ""]
+    yield stopped(len(steps), Stop.ROUNDS)
     yield from ["", *_votes_table(steps, X, y, names), ""]
     right = sum(classify(steps, x) == label for x, label in zip(X, y, strict=True))
     yield f"{right} of the {len(y)} rows come out right."
@@ -62,7 +63,7 @@ def _votes_table(
         f = combined_vote([s.alpha for s in steps], [s.votes[i] for s in steps])
         labels = f"{classify(steps, x):+d}", f"{label:+d}"
         rows.append([str(i + 1), *(f"{each:g}" for each in x), f"{f:+z.3f}", *labels])
-    return table(rows)
+    return table([*row, ""] for row in rows)
 
 
 def _compared(name: str, n_rounds: int, seed: int) -> Iterator[str]:
@@ -75,4 +76,4 @@ def _compared(name: str, n_rounds: int, seed: int) -> Iterator[str]:
     yield f"{n_rounds} rounds for each ensemble.\n"
     scores = compare_methods(data, n_rounds, seed)
     rows = [[f"{score:.4f}", method] for method, score in scores.items()]
-    yield from table([["test accuracy", "method"], *rows], last_is_text=True)
+    yield from table([["test accuracy", "method"], *rows])

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from adaboost_ref.cli.data_options import (
     DATA,
@@ -17,9 +18,10 @@ from adaboost_ref.cli.streams import data_path, file_name, print_data
 from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.mistake_lists import read_mistakes
 from adaboost_ref.files.text import naming, read_text
-from adaboost_ref.reports.round_table import rounds_table
+from adaboost_ref.reports.round_table import in_full, round_rows, stopped
 from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.sentences import held_out, opening, tally
+from adaboost_ref.reports.wording import table
 from adaboost_ref.saving.models import save_model
 from adaboost_ref.saving.writing import MARKDOWN, MODEL, PAGE, check_target, write_text
 from adaboost_ref.variants import AnyBooster
@@ -42,7 +44,7 @@ def fit(options: Namespace) -> int:
     if options.mistakes and (options.save or options.json):
         raise ValueError("--mistakes has no features, so it has no model or record")
     run, data = _run(model, options)
-    if run.test and not run.is_tested:
+    if run.test and not run.tested:
         raise ValueError(
             f"{options.test} has too few labels to test on; explain --test works out "
             "each row's vote, and predict gives its label"
@@ -62,11 +64,17 @@ def fit(options: Namespace) -> int:
         for line in [*(opening(run) if is_recoded else ()), *held_out(run)]:
             print(line, file=sys.stderr)
     else:
-        tested = run.measured(run.test_errors)
-        more = {f"test {run.measure}": tested} if tested else {}
-        rounds = rounds_table(run.model.rounds_, run.model.stop_, run.names, more=more)
-        print(*opening(run), "", *rounds, tally(run), *held_out(run), sep="\n")
+        print(*_summary(run), sep="\n")
     return 0
+
+
+def _summary(run: Run) -> Iterator[str]:
+    rounds = run.model.rounds_
+    more = {f"test {run.measure}": run.tested.measures} if run.tested else {}
+    yield from [*opening(run), "", *table(round_rows(rounds, run.names, 6, more))]
+    if long_numbers := list(in_full(rounds)):
+        yield from ["", *long_numbers]
+    yield from ["", stopped(len(rounds), run.model.stop_), tally(run), *held_out(run)]
 
 
 def _explain_options(explain: ArgumentParser) -> None:
@@ -137,7 +145,7 @@ def _run(model: AnyBooster, options: Namespace) -> tuple[Run, Dataset | None]:
     if options.test is not None:
         coding = problem.coding.of_file(data.layout)
         new = read_new_rows(options.test, coding, problem.classes)
+        run.test_notes += [f"In the test rows: {note}" for note in new.notes]
         with naming(options.test):
-            notes = [f"In the test rows: {note}" for note in new.notes]
-            run.hold_out(new.X, new.y, new.row_names, notes)
+            run.hold_out(new.X, new.y, new.row_names)
     return run, data

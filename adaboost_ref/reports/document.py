@@ -47,15 +47,10 @@ class Table(NamedTuple):
 
     rows: Sequence[Sequence[str]]
     folded_as: str = ""  # what a page shows of it until it is opened
-    is_left: bool = False  # whether a terminal aligns the figures on the left too
 
-
-class RowTable(NamedTuple):
-    """A table with a column for each row of the data. Its cells are formulas."""
-
-    row_names: Sequence[str]
-    wrong: Sequence[bool]  # empty in a regression
-    lines: Sequence[tuple[str, Sequence[str]]]
+    @staticmethod
+    def of_columns(*columns: Sequence[str]) -> "Table":
+        return Table(list(zip(*columns, strict=True)))
 
 
 class Figure(NamedTuple):
@@ -84,5 +79,5 @@ class Section(NamedTuple):
 
 
 Block: TypeAlias = (
-    Paragraph | Choice | Display | Table | RowTable | Figures | Code | Beside | Section
+    Paragraph | Choice | Display | Table | Figures | Code | Beside | Section
 )

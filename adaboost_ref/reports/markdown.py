@@ -4,22 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from adaboost_ref.reports import document
-from adaboost_ref.reports.document import (
-    TITLE,
-    Block,
-    Choice,
-    Equation,
-    Prose,
-    RowTable,
-)
-from adaboost_ref.reports.notation import terms_of
+from adaboost_ref.reports.document import TITLE, Block, Choice, Equation, Prose
+from adaboost_ref.reports.notation import lines_of
 from adaboost_ref.reports.typesetting import typeset
 
 # Whatever could begin markup, mathematics, a link, an emoji or a typographer's mark.
 _SPECIAL = re.compile(
     r"""[\\`*_\[\]{}$#|~^&@"']|<(?![=\s])|:(?=\S)|(?<=-)-|(?<=\.)\.|(?<=www)\."""
 )
-_LONGEST_DISPLAY, _ROWS_ABREAST = 90, 10  # in characters of plain text; in rows of data
+_LONGEST_DISPLAY = 90  # in characters of plain text
 
 
 def as_markdown(parts: Iterable[Block]) -> str:
@@ -41,9 +34,7 @@ def _paragraphs(parts: Iterable[Block]) -> Iterator[str]:
                 for equation in equations:
                     yield from (f"$${typeset(s).latex}$$" for s in _displays(equation))
             case document.Table(rows):
-                yield _table([list(map(_text, row)) for row in rows], last=":--")
-            case document.RowTable():
-                yield from _row_tables(block)
+                yield _table(rows)
 
 
 def _text(words: str) -> str:
@@ -62,12 +53,7 @@ def _sentence(sentence: str) -> str:
 
 def _displays(equation: Equation) -> list[str]:
     """One for each line, since Markdown would eat half of LaTeX's line break."""
-    lines = [equation.name]
-    for step in (f" = {step}" for step in equation.steps):
-        for part in terms_of(step) if len(step) > _LONGEST_DISPLAY else [step]:
-            fits = lines == [equation.name] or len(lines[-1] + part) <= _LONGEST_DISPLAY
-            lines.append(lines.pop() + part if fits else part)
-    return lines
+    return lines_of(" = ".join([equation.name, *equation.steps]), _LONGEST_DISPLAY)
 
 
 def _choice(choice: Choice) -> Iterator[str]:
@@ -84,17 +70,7 @@ def _choice(choice: Choice) -> Iterator[str]:
         yield f"Wrong rows: {_text(choice.wrong_rows)}."
 
 
-def _table(rows: Sequence[Sequence[str]], last: str = "--:") -> str:
-    """The cells are Markdown already."""
-    rule = [*["--:"] * (len(rows[0]) - 1), last]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], rule, *rows[1:]])
-
-
-def _row_tables(block: RowTable) -> Iterator[str]:
-    for start in range(0, len(block.row_names), _ROWS_ABREAST):
-        part = slice(start, start + _ROWS_ABREAST)
-        rows = [["row", *map(_text, block.row_names[part])]]
-        if block.wrong:
-            rows.append(["wrong", *("yes" * wrong for wrong in block.wrong[part])])
-        rows += [[name, *map(_inline, cells[part])] for name, cells in block.lines]
-        yield _table(rows)
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    header, *body = ([*map(_text, row)] for row in rows)
+    alignment = [*["--:"] * (len(header) - 1), ":--"]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, alignment, *body])

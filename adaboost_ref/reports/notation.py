@@ -2,45 +2,50 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
 
 from adaboost_ref.arithmetic.exact import Exact
 
-Shown = TypeVar("Shown", float, Exact)  # a decimal of many digits is shown as a float
-
-_LEAST_LONG = 10_000  # as a numerator or a denominator
-_MOST_TERMS = 12
+_LONGEST_PART = 9_999  # of a fraction that is still short enough to read
+_FLOAT_DRIFT = 1e-14  # relative, over as many rounds as fractions stay short
 
 
 def decimal(x: float) -> str:
     return f"{x:z.6g}".replace("inf", "infinity")
 
 
-def is_short(x: Exact) -> bool:
-    parts = (x.coefficient, x.argument)
-    return all(max(abs(p.numerator), p.denominator) < _LEAST_LONG for p in parts)
+def fixed(x: float, places: int = 6) -> str:
+    """For a column of a table, in which the decimal points line up."""
+    return f"{x:z.{places}f}" if not x or 1e-4 <= abs(x) < 1e6 else f"{x:.2e}"
+
+
+@lru_cache(maxsize=1024)  # weights repeat, within a round and in the next
+def as_fraction(x: float) -> Exact | float:
+    """The short fraction that x is, but for the rounding of floats; or else x.
+
+    >>> as_fraction(0.1 + 0.2), as_fraction(0.3333)
+    (<Exact 3/10>, 0.3333)
+    """
+    nearest = Fraction(x).limit_denominator(_LONGEST_PART)
+    return Exact(nearest) if math.isclose(x, nearest, rel_tol=_FLOAT_DRIFT) else x
 
 
 def number(x: Exact | float | tuple[float, ...]) -> str:
-    """In exact form while that is short, and as a decimal after that."""
+    """In exact form if that is short, and otherwise as a decimal."""
     if isinstance(x, tuple):
         return f"({', '.join(map(decimal, x))})"
-    if isinstance(x, Exact) and is_short(x) and not math.isinf(x):
-        return str(x).removeprefix("1 ")
+    if isinstance(x, Exact):
+        parts = *x.coefficient.as_integer_ratio(), *x.argument.as_integer_ratio()
+        if max(map(abs, parts)) <= _LONGEST_PART:
+            return str(x).removeprefix("1 ")
     return decimal(float(x))
 
 
 def result(x: Exact | float) -> str:
     """Both ways, if they differ: 3/10 = 0.3"""
     return " = ".join(dict.fromkeys([number(x), decimal(float(x))]))
-
-
-def numerals(values: Sequence[Exact | float]) -> list[str]:
-    """For a table: all as fractions, or else all as short decimals."""
-    if all(isinstance(x, Exact) and is_short(x) for x in values):
-        return [number(x) for x in values]
-    return [decimal(float(f"{x:.4g}")) for x in values]
 
 
 def in_round(formula: str, m: int) -> str:
@@ -63,21 +68,17 @@ def filled(formula: str, values: Mapping[str, str]) -> str:
     return formula
 
 
-def series(term: Callable[[int], str], n: int, between: str) -> str:
-    """Terms 0 to n - 1 or, of many, only the first three and the last."""
-    if n <= _MOST_TERMS:
-        return between.join(map(term, range(n)))
-    return between.join([*map(term, range(3)), "...", term(n - 1)])
+def lines_of(formula: str, width: int) -> list[str]:
+    """A line breaks only outside brackets: before + or =, or after a comma.
 
-
-def terms_of(formula: str) -> list[str]:
-    """The parts between which a line may break.
-
-    >>> terms_of("a + (b + c) = d")
+    >>> lines_of("a + (b + c) = d", width=0)
     ['a', ' + (b + c)', ' = d']
     """
-    terms: list[str] = []
+    terms, lines = list[str](), list[str]()
     for part in filter(None, re.split("(?= [+=] )|(?<=, )", formula)):
         is_inside = terms and terms[-1].count("(") > terms[-1].count(")")
         terms.append(terms.pop() + part if is_inside else part)
-    return terms
+    for term in terms:
+        fits = lines and len(lines[-1] + term) <= width
+        lines.append(lines.pop() + term if fits else term)
+    return lines

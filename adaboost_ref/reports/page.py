@@ -5,15 +5,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from adaboost_ref.reports import document
-from adaboost_ref.reports.document import (
-    TITLE,
-    Block,
-    Choice,
-    Equation,
-    Prose,
-    RowTable,
-)
-from adaboost_ref.reports.notation import terms_of
+from adaboost_ref.reports.document import TITLE, Block, Choice, Equation, Prose
+from adaboost_ref.reports.notation import lines_of
 from adaboost_ref.reports.svg import minus, stylesheet, tag
 from adaboost_ref.reports.typesetting import MINUS, typeset
 
@@ -68,8 +61,6 @@ def _block(block: Block) -> str:
                 folded_as = folded_as or f"A table of {len(rows) - 1} {rows[0][0]}s"
             summary, table = tag("summary", escape(folded_as)), _table(rows)
             return tag("details", summary, table) if folded_as else table
-        case document.RowTable():
-            return _row_table(block)
         case document.Figures(figures):
             each = (
                 tag("figure", svg, caption and tag("figcaption", escape(caption)))
@@ -82,7 +73,7 @@ def _block(block: Block) -> str:
 
 def _math(formula: str) -> str:
     """In parts, between which a line may break."""
-    parts = (typeset(term).mathml for term in terms_of(formula))
+    parts = (typeset(term).mathml for term in lines_of(formula, width=0))
     return "".join(tag("math", part, displaystyle="true") for part in parts)
 
 
@@ -116,23 +107,9 @@ def _choice(choice: Choice) -> str:
 def _table(rows: Sequence[Sequence[str]]) -> str:
     def line(kind: str, cells: Sequence[str]) -> str:
         figures = (minus(c) if _NUMBER.fullmatch(c) else escape(c) for c in cells[:-1])
-        return tag("tr", *(tag(kind, cell) for cell in [*figures, _rule(cells[-1])]))
+        row = (tag(kind, cell) for cell in [*figures, _rule(cells[-1])])
+        return tag("tr", *row, class_="wrong" * (cells[-1] == "wrong"))
 
     body = tag("tbody", *(line("td", row) for row in rows[1:]))
     table = tag("table", tag("thead", line("th", rows[0])), body)
     return tag("div", table, class_="table")
-
-
-def _row_table(block: RowTable) -> str:
-    """A column for each row, in a grid that wraps to any width."""
-
-    def column(name: str, cells: Iterable[str], is_wrong: bool = False) -> str:
-        spans = (tag("span", minus(cell)) for cell in cells)
-        return tag("div", tag("b", escape(name)), *spans, class_="wrong" * is_wrong)
-
-    names, values = zip(*block.lines, strict=True)
-    wrong = block.wrong or [False] * len(block.row_names)
-    columns = map(column, block.row_names, zip(*values, strict=True), wrong)
-    longest = max(len(cell) for cells in values for cell in cells)
-    width = f"--digits: {longest}"
-    return tag("div", column("row", names), *columns, class_="weights", style=width)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from adaboost_ref.learners.protocol import TrainingSet
-from adaboost_ref.reports.regions import Box, Grid, runs
+from adaboost_ref.reports.regions import Classify, Regions, runs
 from adaboost_ref.reports.run import MOST_ROWS_LISTED
-from adaboost_ref.reports.svg import Axis, axes, box, circle, line, path, tag, text
+from adaboost_ref.reports.svg import Axis, Box, axes, circle, line, path, tag, text
 from adaboost_ref.reports.typesetting import MINUS
 
 WIDTH, MIDDLE = 330, 178.0
@@ -57,33 +57,29 @@ class Plane:
         self._centres = list(self._places())
         self._plain = list(self._points((), ()))  # which most panels share
 
-    def grid(self, hypotheses: Sequence[object]) -> Grid:
-        return Grid.of(self._frame, self._x, self._y, hypotheses)
+    def regions(self, made_of: Sequence[object], classify: Classify) -> Regions:
+        both = [self._x, self._y] if self._y else [self._x]
+        return Regions(self._frame, both, made_of, classify)
 
     def panel(
         self,
-        grid: Grid,
-        votes: Sequence[float],
+        regions: Regions,
         weights: Sequence[float] = (),
         wrong: Sequence[bool] = (),
     ) -> str:
-        """The votes are on the grid's points. The weights and `wrong` are the rows'."""
         wrong = () if self._is_crowd else wrong  # whose rings would hide the points
         points = [*self._points(weights, wrong)] if weights or wrong else self._plain
-        borders = list(grid.borders(votes))
+        marks, extents = zip(*points, strict=True)
+        borders = list(regions.borders())
         border = path("M{} {}L{} {}", borders, "border")
-        marks = (markup for markup, _ in points)
         parts = [
-            *(
-                path("M{0} {1}H{2}V{3}H{0}Z", grid.boxes(votes, k), f"tint {style}")
-                for k, style in self._styles.items()
-            ),
-            *(_side_names(grid, votes) if self._has_signs else ()),
-            box(*self._frame, "frame"),
-            axes(self._x, self._y, _LEFT, self._bottom),
-            *([*marks, border] if self._is_crowd else [border, *marks]),
-            *self._row_numbers([extent for _, extent in points], borders),
+            path("M{0} {1}H{2}V{3}H{0}Z", regions.boxes(k), f"tint {style}")
+            for k, style in self._styles.items()
         ]
+        parts += _side_names(regions) if self._has_signs else ()
+        parts.append(axes(self._x, self._y, self._frame))
+        parts += [*marks, border] if self._is_crowd else [border, *marks]
+        parts += self._row_numbers(extents, borders)
         return tag("g", *parts, class_="crowd" * self._is_crowd)
 
     def _points(
@@ -147,11 +143,10 @@ class Plane:
                     break
 
 
-def _side_names(grid: Grid, votes: Sequence[float]) -> Iterator[str]:
+def _side_names(regions: Regions) -> Iterator[str]:
     """In the margin, where no point can cover them."""
-    rows = grid.rows(votes)
-    across = list(runs(rows[-1], grid.xs))
-    up = list(runs([row[-1] for row in rows], grid.ys))
+    across = list(runs(regions.rows[-1], regions.xs))
+    up = list(runs([row[-1] for row in regions.rows], regions.ys))
     for vote, x1, x2 in across if len(across) > 1 or len(up) == 1 else ():
         if x2 - x1 > 18:
             yield text((x1 + x2) / 2, _TOP - 6, _SIDES[vote], class_="side")

@@ -1,65 +1,60 @@
 """Parts a picture into cells, finds a vote for each, and traces the borders."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple, TypeAlias, TypeVar
+from operator import ne
+from typing import TypeVar
 
 from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.learners.trees import Branch
-from adaboost_ref.reports.svg import Axis
+from adaboost_ref.reports.svg import Axis, Box
 from adaboost_ref.stumps import Stump
 
-Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 T = TypeVar("T")
+Classify = Callable[[Matrix], Sequence[float]]
 
 _MOST_CELLS = 72  # along one side, so that a cell is some three pixels wide
 
 
-class Grid(NamedTuple):
-    """The cells' edges on the page, and a point in each: row by row, from below."""
+class Regions:
+    """Of a vote that is made from these hypotheses. The rows of cells run upwards."""
 
-    xs: Sequence[float]
-    ys: Sequence[float]
-    points: Matrix
-
-    @staticmethod
-    def of(frame: Box, x: Axis, y: Axis | None, hypotheses: Sequence[object]) -> "Grid":
+    def __init__(
+        self,
+        frame: Box,
+        axes: Sequence[Axis],
+        made_of: Sequence[object],
+        classify: Classify,
+    ) -> None:
         left, top, right, bottom = frame
-        xs, across = _cells(x, left, right, _thresholds(hypotheses, 0))
-        if y is None:
-            return Grid(xs, [bottom, top], Matrix([across]))
-        ys, up = _cells(y, bottom, top, _thresholds(hypotheses, 1))
-        return Grid(xs, ys, Matrix.of([(a, b) for b in up for a in across]))
+        self.xs, across = _cells(axes[0], left, right, _thresholds(made_of, 0))
+        self.ys, points = [bottom, top], Matrix([across])
+        if len(axes) == 2:
+            self.ys, up = _cells(axes[1], bottom, top, _thresholds(made_of, 1))
+            points = Matrix.of([(x, y) for y in up for x in across])
+        votes, n = classify(points), len(across)
+        self.rows = [votes[j : j + n] for j in range(0, len(votes), n)]
 
-    def rows(self, votes: Sequence[float]) -> list[Sequence[float]]:
-        width = len(self.xs) - 1
-        return [votes[j : j + width] for j in range(0, len(votes), width)]
+    def boxes(self, vote: int) -> Iterator[Box]:
+        for row, y2, y1 in runs(self.rows, self.ys):
+            yield from ((a, y1, b, y2) for v, a, b in runs(row, self.xs) if v == vote)
 
-    def boxes(self, votes: Sequence[float], vote: int) -> Iterator[Box]:
-        """Those that make up the region of this vote."""
-        for row, y2, y1 in runs(self.rows(votes), self.ys):
-            yield from (
-                (x1, y1, x2, y2) for v, x1, x2 in runs(row, self.xs) if v == vote
-            )
-
-    def borders(self, votes: Sequence[float]) -> Iterator[Box]:
-        bands = list(runs(self.rows(votes), self.ys))
+    def borders(self) -> Iterator[Box]:
+        bands = list(runs(self.rows, self.ys))
         for row, bottom, top in bands:
             yield from ((x, top, x, bottom) for _, x, _ in list(runs(row, self.xs))[1:])
         for (below, _, y), (above, _, _) in pairwise(bands):
-            differs = [a != b for a, b in zip(below, above, strict=True)]
-            yield from ((a, y, b, y) for on, a, b in runs(differs, self.xs) if on)
+            stretches = runs(map(ne, below, above), self.xs)
+            yield from ((a, y, b, y) for differs, a, b in stretches if differs)
 
 
-def runs(
-    items: Iterable[T], edges: Sequence[float]
-) -> Iterator[tuple[T, float, float]]:
-    """Each run of equal items, with the edges between which it lies."""
+def runs(items: Iterable[T], at: Sequence[float]) -> Iterator[tuple[T, float, float]]:
+    """Each run of equal items, with its ends. Item j lies from at[j] to at[j + 1]."""
     start = 0
     for item, run in groupby(items):
         end = start + len(list(run))
-        yield item, edges[start], edges[end]
+        yield item, at[start], at[end]
         start = end
 
 

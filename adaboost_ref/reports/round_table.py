@@ -1,48 +1,41 @@
-"""A run's rounds, one to a line."""
+"""A run's rounds, one to a row."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from adaboost_ref.arithmetic.exact import Exact
+from adaboost_ref.engine.loop import AnyReal, Round
 from adaboost_ref.learners.protocol import Stop
-from adaboost_ref.reports.wording import Names, count, table
+from adaboost_ref.reports.notation import fixed
+from adaboost_ref.reports.wording import Names, count
 
-if TYPE_CHECKING:  # the demo prints rounds without loading any estimator
-    from adaboost_ref.engine.loop import Round
-
-_LONGEST_IN_A_TABLE = 24
+_LONGEST_EXACT = 24  # characters
 
 
-def rounds_table(
-    rounds: Sequence["Round"],
-    stop: Stop,
+def round_rows(
+    rounds: Sequence[Round],
     names: Names,
-    places: int = 6,
+    places: int,
     more: Mapping[str, Sequence[float]] = {},
-) -> Iterator[str]:
-    """Exact numbers and Decimals are written in full, below if they are long."""
-    rows = [["round", "error", "alpha", "Z", *more, "classifier"]]
-    in_full: list[str] = []
-    for m, round_ in enumerate(rounds, start=1):
-        cells = []
-        numbers = round_.error, round_.alpha, round_.normalizer
-        for name, number in zip(rows[0][1:], numbers, strict=False):
-            rounded = float(number)
-            tiny_or_huge = rounded and not 1e-4 <= abs(rounded) < 1e6
-            cell = f"{rounded:.2e}" if tiny_or_huge else f"{rounded:z.{places}f}"
-            if isinstance(number, Exact) and len(str(number)) <= _LONGEST_IN_A_TABLE:
-                cell = str(number)
-            elif not isinstance(number, float):
-                in_full.append(f"round {m}: {name} = {number}")
-            cells.append(cell)
-        cells += [f"{column[m - 1]:z.4f}" for column in more.values()]
-        first, *rest = names.rule(round_.classifier)
-        blanks = [""] * (1 + len(cells))
-        rows += [[str(m), *cells, first], *([*blanks, line] for line in rest)]
-    yield from table(rows, last_is_text=True)
-    if in_full:
-        yield from ["", *in_full]
-    yield f"\n{stopped(len(rounds), stop)}"
+) -> Iterator[list[str]]:
+    """The header first. `more` has further columns, by their headings."""
+    yield ["round", "error", "alpha", "Z", *more, "classifier"]
+    for j, r in enumerate(rounds):
+        numbers = r.error, r.alpha, r.normalizer
+        own = [str(x) if _fits(x) else fixed(float(x), places) for x in numbers]
+        others = [fixed(column[j], 4) for column in more.values()]
+        yield [str(j + 1), *own, *others, "\n".join(names.rule(r.classifier))]
+
+
+def _fits(x: AnyReal) -> bool:
+    return isinstance(x, Exact) and len(str(x)) <= _LONGEST_EXACT
+
+
+def in_full(rounds: Sequence[Round]) -> Iterator[str]:
+    """The exact numbers and the Decimals that the table has had to round."""
+    for m, r in enumerate(rounds, start=1):
+        for name, x in ("error", r.error), ("alpha", r.alpha), ("Z", r.normalizer):
+            if not (isinstance(x, float) or _fits(x)):
+                yield f"round {m}: {name} = {x}"
 
 
 def stopped(n_rounds: int, stop: Stop) -> str:

@@ -1,18 +1,19 @@
-"""One model's run on checked data, with its errors and its votes."""
+"""One model's run on checked data, and how its vote does on training and test rows."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, compress
-from operator import mul, ne
-from typing import NamedTuple, cast
+from itertools import accumulate
+from operator import mul
+from typing import cast
 
 from adaboost_ref.engine.equations import equations_of
 from adaboost_ref.engine.loop import Step
 from adaboost_ref.engine.medians import medians, staged_medians
-from adaboost_ref.engine.scoring import r_squared
+from adaboost_ref.engine.scoring import accuracy, r_squared
 from adaboost_ref.engine.voter import Voter
-from adaboost_ref.engine.voting import winners
+from adaboost_ref.engine.voting import Stage
 from adaboost_ref.inputs.features import as_list, checked_numbers
 from adaboost_ref.inputs.labels import checked_labels
 from adaboost_ref.inputs.mistakes import Mistakes
@@ -22,26 +23,65 @@ from adaboost_ref.learners.protocol import TrainingSet
 from adaboost_ref.learners.trees import Output
 from adaboost_ref.reports.wording import Names, count, printable, short
 from adaboost_ref.variants import AnyBooster, with_pool
+from adaboost_ref.variants.real import favourite
 
-MOST_ROWS_LISTED = 60  # beyond this, no weight is shown row by row
-
-
-class Answers(NamedTuple):
-    """The combined vote on some rows."""
-
-    predictions: Sequence[float]  # G(x), as a class's code or as an estimate
-    scores: Sequence[Sequence[float]] = ()  # [f] or [f_0, f_1, ...], each by row
+MOST_ROWS_LISTED = 60  # beyond this, nothing is shown row by row
 
 
-class HeldOut(NamedTuple):
+def stages(
+    model: AnyBooster, rows: Matrix, after: Sequence[int] = ()
+) -> Iterator[Stage]:
+    if isinstance(model, Voter):
+        return model.stages(rows, after)
+    alphas, predictors = model.voters()
+    if after:
+        return (Stage(medians(alphas[:m], predictors[:m], rows), []) for m in after)  # type: ignore[arg-type]
+    return (Stage(each, []) for each in staged_medians(alphas, predictors, rows))  # type: ignore[arg-type]
+
+
+@dataclass
+class Sample:
+    """Some coded rows. Their votes can be had once the model is fitted."""
+
+    model: AnyBooster
     rows: Matrix
-    targets: dict[int, float]  # of the rows that have one, coded as in training
+    targets: Sequence[float]
+    weights: Sequence[float]  # 0 for a row whose target is not known
     names: Sequence[str]
-    notes: Sequence[str]
+
+    @cached_property
+    def vote(self) -> Stage:
+        """After the last round."""
+        return next(stages(self.model, self.rows, [len(self.model.rounds_)]))
+
+    @cached_property
+    def wrong(self) -> Sequence[bool]:
+        rows = zip(self.vote.winners, self.targets, self.weights, strict=True)
+        return [g != y and w > 0 for g, y, w in rows]
+
+    @cached_property
+    def n_labelled(self) -> int:
+        return len(self.weights) - self.weights.count(0)
+
+    @cached_property
+    def errors(self) -> Sequence[float]:
+        """After each round, 1 - the accuracy; in a regression, 1 - R^2."""
+        score = accuracy if isinstance(self.model, Voter) else r_squared
+        each = stages(self.model, self.rows)
+        return [1 - score(self.targets, s.winners, self.weights) for s in each]
+
+    @cached_property
+    def measures(self) -> Sequence[float]:
+        """The errors as they are printed: a regression's as R^2."""
+        is_error = isinstance(self.model, Voter)
+        return [error if is_error else 1 - error for error in self.errors]
+
+    def best_round(self) -> int:
+        return self.errors.index(min(self.errors)) + 1
 
 
 class Run:
-    """Going through `steps` fits the model. The errors and votes come after that."""
+    """Going through `steps` fits the model."""
 
     def __init__(
         self,
@@ -52,14 +92,17 @@ class Run:
         spelled: Callable[[str], str] = str,
     ) -> None:
         self.model, self.problem, self.notes = model, problem, notes
-        self._row_names = row_names
         self.names = Names.of(problem.data, spelled)
         self.k = len(problem.classes)  # none in a regression
         self.is_small = len(problem.kept) <= MOST_ROWS_LISTED
         self.measure = "error" if self.k else "R^2"
         self.equations = equations_of(model, self.k)
         self.pool = model.learner if isinstance(model.learner, Mistakes) else None
-        self.test: HeldOut | None = None
+        data, names = problem.data, _named(problem.kept, row_names)
+        weights = problem.first_weights(1.0)
+        self.training = Sample(model, data.matrix, data.labels, weights, names)
+        self.test: Sample | None = None
+        self.test_notes: list[str] = []
 
     @staticmethod
     def of_mistakes(model: AnyBooster, pool: Mistakes, weights: object) -> "Run":
@@ -70,28 +113,35 @@ class Run:
         X: object,
         y: Iterable[object] | None,
         row_names: Sequence[object] | None = None,
-        notes: Sequence[str] = (),
     ) -> None:
         """Take these as the test rows. A label of None is one that is not known."""
         if self.pool:
             raise ValueError("a pool of mistakes has no features, so it takes no rows")
         rows = self.problem.coding.encode(X)
         given = [None] * len(rows) if y is None else as_list(y, "y")
-        labels = checked_labels([0 if y is None else y for y in given], len(rows))
-        known = [i for i, y in enumerate(given) if y is not None]
-        code = dict(zip(self.problem.classes, self.problem.data.classes, strict=True))
-        if not self.k:
-            coded = checked_numbers(labels, "y")
-        else:  # a label that training never met equals no vote, as NaN equals nothing
-            coded = [code.get(label, math.nan) for label in labels]
-        if new := [labels[i] for i in known if math.isnan(coded[i])]:
-            if self.k == 2:  # as 0 for -1, or Yes for yes; a third class is far rarer
-                both = " nor ".join(map(repr, self.problem.classes))
-                raise ValueError(f"the label {new[0]!r} is neither {both}")
-            unseen = f"{count(len(new), 'test label')}, such as {new[0]!r}"
-            notes = [*notes, f"Never met in training, and so wrong: {unseen}."]
+        weights = [float(label is not None) for label in given]
+        stand_in = next((label for label in given if label is not None), 0)
+        labels = checked_labels(
+            [stand_in if y is None else y for y in given], len(rows)
+        )
+        targets = (
+            self._codes(labels, weights) if self.k else checked_numbers(labels, "y")
+        )
         names = _named(range(len(rows)), row_names)
-        self.test = HeldOut(rows, {i: coded[i] for i in known}, names, notes)
+        self.test = Sample(self.model, rows, targets, weights, names)
+
+    def _codes(self, labels: Sequence[object], weights: Sequence[float]) -> list[float]:
+        """A label that training never met equals no vote, as NaN equals nothing."""
+        classes = self.problem.classes
+        code = dict(zip(classes, self.problem.data.classes, strict=True))
+        new = [y for y, w in zip(labels, weights, strict=True) if w and y not in code]
+        if new and self.k == 2:  # as 0 for -1, or Yes for yes; a third is far rarer
+            both = " nor ".join(map(repr, classes))
+            raise ValueError(f"the label {new[0]!r} is neither {both}")
+        if new:
+            unseen = f"{count(len(new), 'test label')}, such as {new[0]!r}"
+            self.test_notes.append(f"Never met in training, and so wrong: {unseen}.")
+        return [code.get(label, math.nan) for label in labels]
 
     @property
     def classified(self) -> TrainingSet:
@@ -100,84 +150,25 @@ class Run:
         return cast("TrainingSet", self.problem.data)
 
     @property
-    def is_tested(self) -> bool:
-        """Whether enough test rows have labels: an error needs one, and R^2 two."""
-        return self.test is not None and len(self.test.targets) >= (1 if self.k else 2)
-
-    @cached_property
-    def row_names(self) -> Sequence[str]:
-        return _named(self.problem.kept, self._row_names)
+    def tested(self) -> Sample | None:
+        """The test rows, if enough have labels: an error needs one, and R^2 two."""
+        least = 1 if self.k else 2
+        return self.test if self.test and self.test.n_labelled >= least else None
 
     def steps(self) -> Iterator[Step]:
         # The ignore: the model made this problem, so their targets are of one type.
         return self.model.run(self.problem)  # type: ignore[arg-type]
 
-    def answers(self, rows: Matrix, m: int | None = None) -> Answers:
-        """After round m, or after the last."""
-        m = m or len(self.model.rounds_)
-        if isinstance(self.model, Voter):
-            return Answers(*next(self.model.stages(rows, after=[m])))
-        alphas, predictors = self.model.voters()
-        return Answers(medians(alphas[:m], predictors[:m], rows))
-
-    @cached_property
-    def final(self) -> Answers:
-        return self.answers(self.problem.data.matrix)
-
-    @cached_property
-    def wrong(self) -> Sequence[bool]:
-        return list(map(ne, self.final.predictions, self.problem.data.labels))
-
-    def terms(self, output: Output) -> Sequence[float]:
-        """What one h(x) adds, before alpha, to f or to each f_k."""
-        if isinstance(output, tuple):
-            return output
-        if self.k <= 2:
-            return [output]
-        return [+1 if output == k else -1 for k in range(self.k)]
-
-    def favourites(self, outputs: Sequence[Output]) -> list[int]:
-        """The class that each output speaks for."""
-        kinds = list(set(outputs))
-        by_class = list(zip(*map(self.terms, kinds), strict=True))
-        favourite = dict(zip(kinds, winners(by_class), strict=True))
-        return list(map(favourite.__getitem__, outputs))
-
-    def _errors(
-        self, rows: Matrix, targets: Sequence[float], weights: Sequence[float]
-    ) -> list[float]:
-        """After each round, the weight of the wrong rows; in a regression, 1 - R^2."""
-        if isinstance(self.model, Voter):
-            wrong = (map(ne, s.winners, targets) for s in self.model.stages(rows))
-            return [math.fsum(compress(weights, each)) for each in wrong]
-        stages = staged_medians(*self.model.voters(), rows)
-        return [1 - r_squared(targets, each, weights) for each in stages]
-
-    @cached_property
-    def training_errors(self) -> Sequence[float]:
-        data = self.problem.data
-        return self._errors(data.matrix, data.labels, self.problem.first_weights(1.0))
-
-    @cached_property
-    def test_errors(self) -> Sequence[float]:
-        if not (self.test and self.is_tested):
-            return []
-        known, n = self.test.targets, len(self.test.targets)
-        rows = self.test.rows.take(list(known))
-        return self._errors(rows, list(known.values()), [1 / n] * n)
-
-    def measured(self, errors: Sequence[float]) -> Sequence[float]:
-        """As they are printed: a regression's as R^2."""
-        return errors if self.k else [1 - error for error in errors]
-
     @cached_property
     def bounds(self) -> Sequence[float]:
+        """On the training error after each round, if the variant has one."""
         rounds = self.model.rounds_ if self.equations.vote.is_bounded else []
         return list(accumulate((float(r.normalizer) for r in rounds), mul))
 
-    def best_round(self) -> int:
-        """The first of those with the least test error."""
-        return self.test_errors.index(min(self.test_errors)) + 1
+
+def favourites(outputs: Sequence[Output]) -> list[int]:
+    known = {h: h if isinstance(h, int) else favourite(h) for h in set(outputs)}
+    return list(map(known.__getitem__, outputs))
 
 
 def _named(places: Sequence[int], names: Sequence[object] | None) -> list[str]:

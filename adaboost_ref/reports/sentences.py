@@ -6,7 +6,7 @@ from adaboost_ref.engine.scoring import r_squared
 from adaboost_ref.learners.given import FixedLines, Pool, given_stumps
 from adaboost_ref.learners.rules import RuleReader, rules_in
 from adaboost_ref.reports.reading import findings
-from adaboost_ref.reports.run import Run
+from adaboost_ref.reports.run import Run, Sample
 from adaboost_ref.reports.wording import count, listed, printable
 
 
@@ -41,37 +41,34 @@ def _idle_lines(run: Run) -> Iterator[str]:
 
 
 def tally(run: Run) -> str:
-    targets, weights = run.problem.data.labels, run.problem.first_weights(1.0)
+    training, n = run.training, len(run.training.rows)
     if run.k:
-        return (
-            f"{run.wrong.count(False):,} of the {len(targets):,} rows come out right."
-        )
-    score = r_squared(targets, run.final.predictions, weights)
-    return f"On the {len(targets):,} training rows, R^2 is {score:.4f}."
+        return f"{training.wrong.count(False):,} of the {n:,} rows come out right."
+    score = r_squared(training.targets, training.vote.winners, training.weights)
+    return f"On the {n:,} training rows, R^2 is {score:.4f}."
 
 
-def so_far(run: Run, m: int, lead: str) -> str:
+def so_far(run: Run, m: int) -> str:
     """How the first m rounds do together."""
-    error = run.training_errors[m - 1]
-    text = f"{lead} training {run.measure} is "
-    text += f"{error:.4g}" if run.k else f"{1 - error:.4f}"
+    form = "z.4g" if run.k else ".4f"
+    text = f"training {run.measure} is {run.training.measures[m - 1]:{form}}"
     if run.bounds:
         text += f"; its bound, the product of the Z's, is {run.bounds[m - 1]:.4g}"
-    if run.test_errors:
-        text += f". The test {run.measure} is {_on_test(run, m)}"
-    return f"{text}."
+    if run.tested:
+        text += f". The test {run.measure} is {_on_test(run, run.tested, m)}"
+    return text
 
 
 def held_out(run: Run) -> Iterator[str]:
-    yield from map(printable, run.test.notes if run.test else ())
-    if run.test and run.test_errors:
-        rows = count(len(run.test.targets), "labelled test row")
-        last, best = len(run.test_errors), run.best_round()
-        score = _on_test(run, last)
+    yield from map(printable, run.test_notes)
+    if test := run.tested:
+        rows = count(test.n_labelled, "labelled test row")
+        last, best = len(test.errors), test.best_round()
+        score = _on_test(run, test, last)
         yield f"On {rows}, the {run.measure} after round {last:,} is {score}."
-        yield f"The best round is {best:,}, with {_on_test(run, best)}."
+        yield f"The best round is {best:,}, with {_on_test(run, test, best)}."
 
 
-def _on_test(run: Run, m: int) -> str:
-    error = run.test_errors[m - 1]
-    return f"{error:.4f} (accuracy {1 - error:z.4f})" if run.k else f"{1 - error:.4f}"
+def _on_test(run: Run, test: Sample, m: int) -> str:
+    x = test.measures[m - 1]
+    return f"{x:.4f} (accuracy {1 - x:z.4f})" if run.k else f"{x:.4f}"

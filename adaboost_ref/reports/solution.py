@@ -1,13 +1,28 @@
 """Puts the worked solution together, as blocks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 
-from adaboost_ref.reports.document import Beside, Block, Paragraph, Prose, Section
-from adaboost_ref.reports.ending import combination, held_out_votes, training_votes
+from adaboost_ref.arithmetic.exact import Exact
+from adaboost_ref.reports.document import (
+    Beside,
+    Block,
+    Choice,
+    Display,
+    Paragraph,
+    Prose,
+    Section,
+)
+from adaboost_ref.reports.ending import combination, held_out_votes, votes
+from adaboost_ref.reports.rivals import Rivals
 from adaboost_ref.reports.round_table import stopped
 from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.sentences import opening, so_far
-from adaboost_ref.reports.working import WorkedRound, worked_rounds
+from adaboost_ref.reports.wording import listed
+from adaboost_ref.reports.working import Working
+
+MOST_ROUNDS_DRAWN = 12
+_MOST_WRONG_ROWS = 20
 
 
 class Solution:
@@ -15,20 +30,36 @@ class Solution:
 
     def __init__(self, run: Run, on_round: Callable[[int], None] | None = None) -> None:
         self.run = run
-        self.rounds: list[WorkedRound] = []
-        for worked in worked_rounds(run):
-            self.rounds.append(worked)
+        self.first_rounds: list[Working] = []  # with their weights, for the pictures
+        self._rounds: list[tuple[list[Block], Choice, list[Block]]] = []
+        rivals, in_fractions = Rivals(run), True
+        for m, step in enumerate(run.steps(), start=1):
+            working = Working(run, m, step, in_fractions)
+            in_fractions = isinstance(working.error, Exact)
+            wrong = list(compress(run.training.names, working.wrong))
+            choice = Choice(
+                f"h_{m}(x)",
+                run.names.rule(step.classifier),
+                rivals.ties(step.classifier, working.weights),
+                (listed(wrong, _MOST_WRONG_ROWS) or "none") if run.k else "",
+            )
+            by_row = [working.by_row()] if run.is_small else []
+            display = Display(list(working.equations()))
+            self._rounds.append(([*rivals.errors(working)], choice, [display, *by_row]))
+            if m <= MOST_ROUNDS_DRAWN:
+                self.first_rounds.append(working)
             if on_round:
-                on_round(len(self.rounds))
-        self.stopped = stopped(len(self.rounds), run.model.stop_)
+                on_round(m)
+        self.n_rounds = len(self._rounds)
+        self.stopped = stopped(self.n_rounds, run.model.stop_)
 
     def in_full(self) -> Iterator[Block]:
         """Every round and every row."""
         yield self.opening()
-        yield from (self.round(m) for m in range(1, len(self.rounds) + 1))
+        yield from map(self.round, range(1, self.n_rounds + 1))
         yield Paragraph([self.stopped])
         yield self.combined(each_row=True)
-        yield from self.test_rows()
+        yield from held_out_votes(self.run)
 
     def opening(self) -> Paragraph:
         given = self.run.equations
@@ -37,22 +68,15 @@ class Solution:
         return Paragraph([*opening(self.run), Prose(legend)])
 
     def round(self, m: int, picture: Sequence[Block] = ()) -> Section:
-        run, worked = self.run, self.rounds[m - 1]
-        beside = Beside([*picture, worked.choice], [worked.display])
-        blocks: list[Block] = [
-            *filter(None, [worked.candidates, beside, worked.by_row])
-        ]
+        run, (candidates, choice, working) = self.run, self._rounds[m - 1]
+        blocks = [*candidates, Beside([*picture, choice], working)]
         # A median of many rows after every round would take half as long as the run.
         if run.k or run.is_small or run.test:
-            blocks.append(Paragraph([so_far(run, m, "So far, the")]))
+            blocks.append(Paragraph([f"So far, the {so_far(run, m)}."]))
         return Section(f"Round {m}", blocks)
 
     def combined(self, each_row: bool, picture: Sequence[Block] = ()) -> Section:
         run = self.run
         title = f"The combined {'classifier' if run.k else 'estimate'}"
-        votes = [training_votes(run)] if each_row else []
-        return Section(title, [Beside(picture, [*combination(run), *votes])])
-
-    def test_rows(self) -> Iterator[Section]:
-        if test := self.run.test:
-            yield Section("The test rows", list(held_out_votes(self.run, test)))
+        table = [votes(run, run.training)] if each_row else []
+        return Section(title, [Beside(picture, [*combination(run), *table])])

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from adaboost_ref.reports.wording import short
 
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
 
 def tag(name: str, *children: str, **attributes: object) -> str:
     """Children are markup. Users' text comes in through escape() or text()."""
@@ -27,7 +29,7 @@ def text(x: float, y: float, words: str, anchor: str = "middle", **more: object)
     return tag("text", escape(words), x=x, y=y, text_anchor=anchor, **more)
 
 
-def upright(x: float, y: float, words: str) -> str:
+def _upright(x: float, y: float, words: str) -> str:
     return text(0, 0, words, transform=f"translate({x:.1f} {y:.1f}) rotate(-90)")
 
 
@@ -101,19 +103,21 @@ class Axis:
         return [(self(v), minus(f"{v:.4g}")) for v in ends]
 
 
-def axes(x: Axis, y: Axis | None, left: float, bottom: float) -> str:
-    """Ticks and names, outside a plot whose lower left corner is given."""
-    parts = [text((x.start + x.end) / 2, bottom + 33, short(x.name))]
+def axes(x: Axis, y: Axis | None, frame: Box) -> str:
+    """The frame, with ticks and names outside it."""
+    left, _, _, bottom = frame
+    parts = [
+        box(*frame, "frame"),
+        text((x.start + x.end) / 2, bottom + 33, short(x.name)),
+    ]
     for at, label in x.ticks():
-        parts += [
-            line(at, bottom, at, bottom + 4, "frame"),
-            text(at, bottom + 17, label),
-        ]
+        parts.append(line(at, bottom, at, bottom + 4, "frame"))
+        parts.append(text(at, bottom + 17, label))
     if y is not None:
-        parts.append(upright(left - 39, (y.start + y.end) / 2, short(y.name)))
+        parts.append(_upright(left - 39, (y.start + y.end) / 2, short(y.name)))
         for at, label in y.ticks():
             beside = text(left - 7, at + 4, label, "end")
-            fits = len(label) <= 4 or (len(label) == 5 and "." in label)
+            fits = len(label.replace(".", "")) <= 4
             parts.append(line(left - 4, at, left, at, "frame"))
-            parts.append(beside if fits else upright(left - 9, at, label))
+            parts.append(beside if fits else _upright(left - 9, at, label))
     return "".join(parts)

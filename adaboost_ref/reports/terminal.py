@@ -1,14 +1,14 @@
 """Formats blocks as plain text, 80 columns wide."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from adaboost_ref.reports import document
-from adaboost_ref.reports.document import Block, Equation, Prose, RowTable
+from adaboost_ref.reports.document import Block, Equation, Prose
+from adaboost_ref.reports.notation import lines_of
 from adaboost_ref.reports.wording import table
 
 _WIDTH, _MARGIN = 80, 12
-_GLUE = "\0"  # stands for a space at which no line may break
 
 
 def as_text(parts: Iterable[Block], indent: str = "") -> str:
@@ -33,11 +33,8 @@ def _lines(block: Block, indent: str) -> Iterator[str]:
             for j, equation in enumerate(equations):
                 yield from [""] if j and not equation.continues else []
                 yield from _equation(equation)
-        case document.Table(rows, _, is_left):
-            align = str.ljust if is_left else str.rjust
-            yield from (indent + line for line in table(rows, True, align))
-        case document.RowTable():
-            yield "\n\n".join(_row_tables(block))
+        case document.Table(rows):
+            yield from (indent + line for line in table(rows))
 
 
 def _plain(sentence: str) -> str:
@@ -57,37 +54,13 @@ def _wrapped(text: str, first: str) -> list[str]:
     )
 
 
-def _headed(heading: str, lines: Sequence[str], between: str = "   ") -> Iterator[str]:
+def _headed(heading: str, lines: Iterable[str], between: str = "   ") -> Iterator[str]:
     for j, line in enumerate(lines):
         first = f"{heading:>{_MARGIN}}{between}" if j == 0 else " " * (_MARGIN + 3)
         yield from _wrapped(line, first)
 
 
 def _equation(equation: Equation) -> Iterator[str]:
-    """Wrapped, with breaks only before a plus sign or after a comma."""
     for j, step in enumerate(equation.steps):
-        glued = step.replace(" ", _GLUE).replace(f"{_GLUE}+{_GLUE}", f" +{_GLUE}")
-        breakable = glued.replace(f",{_GLUE}", ", ")
-        lines = _headed("" if j else equation.name, [breakable], " = ")
-        yield from (line.replace(_GLUE, " ") for line in lines)
-
-
-def _row_tables(block: RowTable) -> Iterator[str]:
-    """Each in as few parts of equal length as fit the width."""
-    header = ["row", *block.row_names]
-    if block.wrong:
-        marked = zip(block.row_names, block.wrong, strict=True)
-        header = ["row (*wrong)", *(name + "*" * wrong for name, wrong in marked)]
-    # Fractions get a table of their own, which long decimals do not spread out.
-    tables: dict[bool, list[Sequence[str]]] = {}
-    for name, cells in block.lines:
-        tables.setdefault("/" in "".join(cells), [header]).append([name, *cells])
-    for rows in tables.values():
-        heads, *columns = zip(*rows, strict=True)
-        widest = max(len(cell) for column in columns for cell in column)
-        parts = -(-len(columns) // ((_WIDTH - _MARGIN - 2) // (2 + widest)))
-        each = -(-len(columns) // parts)
-        margin = [head.rjust(_MARGIN) for head in heads]
-        for start in range(0, len(columns), each):
-            part = zip(margin, *columns[start : start + each], strict=True)
-            yield "\n".join(table(list(part)))
+        lines = map(str.strip, lines_of(step, _WIDTH - _MARGIN - 3))
+        yield from _headed("" if j else equation.name, lines, " = ")

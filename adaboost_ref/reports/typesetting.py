@@ -31,13 +31,20 @@ _TOKEN = re.compile(
 _CLOSING = {"(": ")", "|": "|"}
 # Each sign or name that is not set as it is typed: its character, and its command.
 _SPECIAL = {
-    "-": (MINUS, "-"),
     "*": ("\N{MULTIPLICATION SIGN}", r"\times"),
     "...": ("\N{MIDLINE HORIZONTAL ELLIPSIS}", r"\cdots"),
     "alpha": (ALPHA, r"\alpha"),
     "infinity": ("\N{INFINITY}", r"\infty"),
     "ln": ("ln", r"\ln"),
     "exp": ("exp", r"\exp"),
+}
+# Each way to put parts together: in MathML, and in LaTeX.
+_FORMS = {
+    "fraction": ("<mfrac>%s%s</mfrac>", r"\frac{%s}{%s}"),
+    "root": ("<msqrt>%s</msqrt>", r"\sqrt{%s}"),
+    "power": ("<msup>%s%s</msup>", "{%s}^{%s}"),
+    "index": ("<msub>%s%s</msub>", "%s_{%s}"),
+    "sum": ("<munder><mo>\N{N-ARY SUMMATION}</mo>%s</munder>", r"\sum_{%s}"),
 }
 
 
@@ -66,12 +73,12 @@ def _up_to(closing: str | None, tokens: Iterator[re.Match[str]]) -> Typeset:
         if token[0] == closing:
             break
         if token["operator"]:
-            done += [_quotient(term), _leaf("mo", token[0].strip(), ' form="infix"')]
+            done += [_quotient(term), _leaf(token[0].strip(), ' form="infix"')]
             term = [[]]
         elif token["bar"]:
             term.append([])
         elif (power := token["exponent"]) and term[-1]:
-            term[-1].append(_raised(term[-1].pop(), power))
+            term[-1].append(_set("power", term[-1].pop(), _leaf(power)))
         else:
             term[-1].append(_factor(token, tokens))
     return _joined([*done, _quotient(term)])
@@ -81,35 +88,40 @@ def _factor(token: re.Match[str], rest: Iterator[re.Match[str]]) -> Typeset:
     if token[0] in _CLOSING:
         return _bracketed(token[0], _up_to(_CLOSING[token[0]], rest))
     if token["root"]:
-        mathml, latex, _ = _up_to(")", rest)
-        return Typeset(f"<msqrt>{mathml}</msqrt>", rf"\sqrt{{{latex}}}")
-    if rows := token["rows"]:
-        mathml = f"<munder><mo>\N{N-ARY SUMMATION}</mo><mtext>{rows}</mtext></munder>"
-        return Typeset(mathml, rf"\sum_{{\text{{{rows}}}}}")
-    if words := token["words"]:
-        unbroken = words.replace(" ", "\N{NO-BREAK SPACE}")
-        return Typeset(f"<mtext>{unbroken}</mtext>", rf"\text{{{words}}}")
+        return _set("root", _up_to(")", rest))
+    if token["rows"]:
+        return _set("sum", _words(token["rows"]))
+    if token["words"]:
+        return _words(token["words"])
     if token["top"]:
-        return _quotient([[_leaf("mn", part)] for part in token.group("top", "bottom")])
+        return _set("fraction", _leaf(token["top"]), _leaf(token["bottom"]))
     if token["power"]:
-        ten = _raised(_leaf("mn", "10"), str(int(token["power"])))
-        return _joined([_leaf("mn", token["digits"]), _leaf("mo", "*"), ten])
-    if index := token["index"]:
-        base, below = _leaf("mi", token["name"]), _leaf("mi", index)
-        mathml = f"<msub>{base.mathml}{below.mathml}</msub>"
-        return Typeset(mathml, f"{base.latex}_{{{below.latex}}}")
-    if token[0] == " ":
-        return _SPACE
-    return _leaf("mi" if token["name"] else "mo", token[0])
+        ten = _set("power", _leaf("10"), _leaf(str(int(token["power"]))))
+        return _joined([_leaf(token["digits"]), _leaf("*"), ten])
+    if token["index"]:
+        return _set("index", _leaf(token["name"]), _leaf(token["index"]))
+    return _SPACE if token[0] == " " else _leaf(token[0])
 
 
-def _leaf(tag: str, text: str, attributes: str = "") -> Typeset:
-    is_name = len(text) > 1 and text.isalpha()
-    glyph, latex = _SPECIAL.get(
-        text, (text, rf"\mathrm{{{text}}}" if is_name else text)
+def _set(form: str, *parts: Typeset) -> Typeset:
+    mathml, latex = _FORMS[form]
+    mathmls, latexes, _ = zip(*parts, strict=True)
+    return Typeset(mathml % mathmls, latex % latexes)
+
+
+def _words(words: str) -> Typeset:
+    unbroken = words.replace(" ", "\N{NO-BREAK SPACE}")
+    return Typeset(f"<mtext>{unbroken}</mtext>", rf"\text{{{words}}}")
+
+
+def _leaf(text: str, attributes: str = "") -> Typeset:
+    """A name, a number or a sign."""
+    tag = "mi" if text.isalpha() else "mn" if text[-1].isdigit() else "mo"
+    latex = rf"\mathrm{{{text}}}" if tag == "mi" and len(text) > 1 else text
+    glyph, latex = _SPECIAL.get(text, (text, latex))
+    return Typeset(
+        f"<{tag}{attributes}>{escape(glyph).replace('-', MINUS)}</{tag}>", latex
     )
-    tag = "mn" if text[0].isdigit() else tag
-    return Typeset(f"<{tag}{attributes}>{escape(glyph)}</{tag}>", latex)
 
 
 def _joined(parts: Sequence[Typeset]) -> Typeset:
@@ -122,23 +134,17 @@ def _joined(parts: Sequence[Typeset]) -> Typeset:
 def _quotient(term: Sequence[Sequence[Typeset]]) -> Typeset:
     whole, *divisors = map(_joined, term)
     for divisor in divisors:
-        top, bottom = whole.inside or whole, divisor.inside or divisor
-        mathml = f"<mfrac>{top.mathml}{bottom.mathml}</mfrac>"
-        whole = Typeset(mathml, rf"\frac{{{top.latex}}}{{{bottom.latex}}}")
+        whole = _set("fraction", whole.inside or whole, divisor.inside or divisor)
     return whole
-
-
-def _raised(base: Typeset, power: str) -> Typeset:
-    mathml = f"<msup>{base.mathml}<mn>{power.replace('-', MINUS)}</mn></msup>"
-    return Typeset(mathml, f"{{{base.latex}}}^{{{power}}}")
 
 
 def _bracketed(left: str, inside: Typeset) -> Typeset:
     right, is_tall = _CLOSING[left], "<mfrac>" in inside.mathml
     mo = f'<mo stretchy="{str(is_tall).lower()}" lspace="0" rspace="0">'
     mathml = f"<mrow>{mo}{left}</mo>{inside.mathml}{mo}{right}</mo></mrow>"
-    opening, closing = (
-        (rf"\left{left}", rf"\right{right}") if is_tall else (left, right)
+    latex = (r"\left%s%s\right%s" if is_tall else "%s%s%s") % (
+        left,
+        inside.latex,
+        right,
     )
-    latex = opening + inside.latex + closing
     return Typeset(mathml, latex, inside if left == "(" else None)

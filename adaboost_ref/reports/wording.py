@@ -1,7 +1,7 @@
 """Words and plain-text tables that every report shares."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from adaboost_ref.inputs.cells import NUMBER
@@ -135,13 +135,14 @@ class Names:
                 yield [said[0] if said and hole else numeral(x) for x, hole in pairs]
 
 
-def table(
-    rows: Sequence[Sequence[str]],
-    last_is_text: bool = False,
-    align: Callable[[str, int], str] = str.rjust,
-) -> list[str]:
-    """Aligned columns. A last column of text is left as it is."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    if last_is_text:
-        widths[-1] = 0
-    return ["  ".join(map(align, row, widths)).rstrip() for row in rows]
+def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    """Figures aligned on the right, and then a last column of text, of any lines."""
+    *figures, texts = zip(*rows, strict=True)
+    widths = [max(map(len, column)) for column in figures]
+    lines = []
+    for *cells, text in zip(*figures, texts, strict=True):
+        start = "  ".join(map(str.rjust, cells, widths))
+        for line in text.split("\n"):
+            lines.append(f"{start}  {line}".rstrip())
+            start = " " * len(start)
+    return lines

@@ -1,102 +1,33 @@
-"""Works out each round of any variant: the formula, its numbers, and the result."""
+"""Works out a round of any variant: each formula, its numbers, and the result."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import compress, islice
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import compress
 from operator import ne
-from typing import Generic, NamedTuple, cast
+from typing import cast
 
-from adaboost_ref.arithmetic import convert, exp, infinity
+from adaboost_ref.arithmetic import convert
 from adaboost_ref.arithmetic.exact import Exact, InexactError
-from adaboost_ref.engine.equations import Formula, Symbols
-from adaboost_ref.engine.loop import Step, reweighting
+from adaboost_ref.engine.equations import Formula
+from adaboost_ref.engine.loop import Step
 from adaboost_ref.formulas import next_weights, normalizer
 from adaboost_ref.learners.trees import Branch, Output
-from adaboost_ref.reports.document import Choice, Display, Equation, RowTable, Table
+from adaboost_ref.reports.document import Equation, Table
 from adaboost_ref.reports.notation import (
-    Shown,
+    as_fraction,
     decimal,
     filled,
+    fixed,
     in_round,
-    is_short,
     number,
-    numerals,
     result,
 )
-from adaboost_ref.reports.rivals import Rivals
-from adaboost_ref.reports.run import Run
-from adaboost_ref.reports.wording import listed
+from adaboost_ref.reports.run import Run, favourites
 
-MOST_ROUNDS_DRAWN = 12
-_MOST_TERMS, _MOST_LEAVES, _MOST_WRONG_ROWS = 8, 8, 20
-_MOST_ROWS_IN_FRACTIONS = 10_000
+_MOST_TERMS, _MOST_LEAVES = 8, 8
 _LARGEST_EXPONENT = 700  # whose exp a float can hold; a run in decimals may pass it
-_RIGHT_AND_WRONG = +1, -1  # as margins
-
-
-class WorkedRound(NamedTuple):
-    candidates: Table | None
-    choice: Choice
-    display: Display
-    by_row: RowTable | None
-    # For a picture, and so of the first rounds alone.
-    weights: Sequence[float]
-    wrong: Sequence[bool]
-
-
-class _Numbers(NamedTuple, Generic[Shown]):
-    """A round's numbers as they are shown: all exact, or all floats."""
-
-    error: Shown
-    alpha: Shown
-    normalizer: Shown
-    weights: Sequence[Shown]
-    next_weights: Sequence[Shown]
-
-
-def worked_rounds(run: Run) -> Iterator[WorkedRound]:
-    """This fits the model. It keeps to fractions for as long as those are short."""
-    labels, rivals = run.problem.data.labels, Rivals(run)
-    fractions: Sequence[Exact] = []
-    if run.equations.exact_alpha and len(labels) <= _MOST_ROWS_IN_FRACTIONS:
-        fractions = run.problem.first_weights(Exact(1))
-
-    for m, step in enumerate(run.steps(), start=1):
-        wrong = list(map(ne, run.favourites(step.outputs), labels)) if run.k else []
-        if exact := _in_fractions(run, step, fractions, wrong):
-            yield _worked(run, rivals, m, step, exact, wrong)
-        else:
-            yield _worked(run, rivals, m, step, _in_floats(step), wrong)
-        fractions = exact.next_weights if exact else []
-
-
-def _worked(
-    run: Run,
-    rivals: Rivals,
-    m: int,
-    step: Step,
-    shown: _Numbers[Shown],
-    wrong: Sequence[bool],
-) -> WorkedRound:
-    h, of_losses = step.classifier, run.equations.loss_symbols
-    # The cast: a variant with losses is a regression, whose outputs are numbers.
-    outputs = cast("Sequence[float]", step.outputs)
-    symbols = of_losses(run.problem.data.labels, outputs) if of_losses else {}
-    equations = [
-        Equation(in_round(name, m), [in_round(each, m) for each in steps], continues)
-        for name, steps, continues in _equations(run, step, shown, wrong, symbols)
-    ]
-    ties, is_drawn = rivals.ties(h, shown.weights), m <= MOST_ROUNDS_DRAWN
-    return WorkedRound(
-        rivals.candidates(shown.weights),
-        Choice(f"h_{m}(x)", run.names.rule(h), ties, _wrong_rows(run, wrong)),
-        Display(equations),
-        _by_row(run, step, shown, wrong, symbols),
-        list(map(float, shown.weights)) if is_drawn else [],
-        wrong if is_drawn else [],
-    )
 
 
 def round_formulas(run: Run) -> list[Formula]:
@@ -120,135 +51,121 @@ def with_rate(run: Run, formula: str) -> str:
     return formula.replace("alpha_m ", factor) if run.equations.leaf else formula
 
 
-def _in_floats(step: Step) -> _Numbers[float]:
-    e, a, z = float(step.error), float(step.alpha), float(step.normalizer)
-    before, after = (list(map(float, w)) for w in (step.weights, step.next_weights))
-    return _Numbers(e, a, z, before, after)
+class Working:
+    def __init__(self, run: Run, m: int, step: Step, in_fractions: bool) -> None:
+        self._run, self._m, self._step, self._given = run, m, step, run.equations
+        self.shown = as_fraction if in_fractions else float
+        self.error = self.shown(float(step.error))
+        self.weights = list(map(float, step.weights))
+        targets, of_losses = run.training.targets, run.equations.loss_symbols
+        votes = favourites(step.outputs) if run.k else ()
+        self.wrong = list(map(ne, votes, targets))
+        # The cast: a variant with losses is a regression, whose outputs are numbers.
+        estimates = cast("Sequence[float]", step.outputs)
+        self._symbols = of_losses(targets, estimates) if of_losses else {}
+        self._formulas = {each.name: each.text for each in round_formulas(run)}
+        self._known = {"e_m": number(self.error), "(K - 1)": str(run.k - 1)}
+        self._known |= {
+            s: decimal(x) for s, x in self._symbols.items() if isinstance(x, float)
+        }
 
+    def equations(self) -> Iterator[Equation]:
+        given, (alpha, z) = self._given, self._alpha_and_normalizer()
+        yield from self._leaves()
+        yield from (self._worked(loss.name) for loss in given.losses)
+        yield self._worked("e_m", *self._wrong_weights(), result(self.error))
+        if not alpha and given.losses:  # the run gave up, so no formula applies
+            yield Equation(f"alpha_{self._m}", ["0"])
+        elif not given.leaf:
+            yield self._worked("alpha_m", result(alpha))
+        if given.exact_alpha and abs(float(alpha)) < _LARGEST_EXPONENT:
+            yield from self._update_of_right_and_wrong(float(alpha), z)
+        elif not math.isinf(alpha):
+            yield from [self._worked("Z_m", result(z)), self._worked("next w_i")]
 
-def _in_fractions(
-    run: Run, step: Step, weights: Sequence[Exact], wrong: Sequence[bool]
-) -> _Numbers[Exact] | None:
-    """The same round from these weights, unless its numbers are too long."""
-    exact_alpha = run.equations.exact_alpha
-    if not (exact_alpha and weights and all(map(is_short, weights))):
-        return None
-    e = Exact.total([Exact(0), *compress(weights, wrong)])
-    if not is_short(e):
-        return None
-    if math.isinf(step.alpha):
-        a = -infinity(like=e) if e else infinity(like=e)
-        return _Numbers(e, a, 0 * e, weights, weights)
-    try:
-        a = convert(run.model.learning_rate, e) * exact_alpha(e)
-        z, multiples = reweighting([1 - e, e], a, _RIGHT_AND_WRONG)
-        after = [w * multiples[miss] for w, miss in zip(weights, wrong, strict=True)]
-    except InexactError:
-        return None
-    return _Numbers(e, a, z, weights, after)
-
-
-def _equations(
-    run: Run,
-    step: Step,
-    shown: _Numbers[Shown],
-    wrong: Sequence[bool],
-    symbols: Symbols,
-) -> Iterator[Equation]:
-    given, e, a, z = run.equations, shown.error, shown.alpha, shown.normalizer
-    known = {name: decimal(x) for name, x in symbols.items() if isinstance(x, float)}
-    known |= {"e_m": number(e), "(K - 1)": str(run.k - 1)}
-    worked = partial(_equation, {f.name: f.text for f in round_formulas(run)}, known)
-
-    if given.leaf and given.leaf_symbols:
-        yield Equation(given.leaf.name, [given.leaf.text])
-        yield from _leaves(run, step, given.leaf.text, given.leaf_symbols)
-    yield from (worked(loss.name) for loss in given.losses)
-
-    missed = list(compress(shown.weights, wrong)) if given.exact_alpha else []
-    yield worked("e_m", *([_sum(missed)] if len(missed) > 1 else []), result(e))
-    if not a and not given.exact_alpha:  # the run gave up, so no formula applies
-        yield Equation("alpha_m", [result(a)])
-    elif not given.leaf:
-        yield worked("alpha_m", result(a))
-    if math.isinf(a):
-        return
-    if not given.exact_alpha or abs(float(a)) > _LARGEST_EXPONENT:
-        yield from [worked("Z_m", result(z)), worked("next w_i")]
-        return
-
-    down, up = (f"exp({decimal(-s * float(a))})" for s in _RIGHT_AND_WRONG)
-    yield worked("Z_m", f"{number(1 - e)} {down} + {number(e)} {up}", result(z))
-    yield worked("next w_i")
-    multiples = [exp(-s * a) / z for s in _RIGHT_AND_WRONG]
-    for case, factor, k in zip(("right", "wrong"), (down, up), multiples, strict=True):
-        steps = [f"w_i {factor} / {decimal(float(z))}", f"{number(k)} w_i"]
-        yield Equation(f"if {case}", steps, continues=True)
-
-
-def _equation(
-    formulas: Mapping[str, str], known: Mapping[str, str], name: str, *more: str
-) -> Equation:
-    """Its formula if the variant gives one, then with its numbers, then the rest."""
-    forms = [formulas[name], filled(formulas[name], known)] if name in formulas else []
-    return Equation(name, [*dict.fromkeys(forms), *more])
-
-
-def _leaves(
-    run: Run, step: Step, formula: str, symbols: Callable[[Sequence[float]], Symbols]
-) -> Iterator[Equation]:
-    """Leaves of one value are worked out as one, which gives that value too."""
-    data, h = run.problem.data, step.classifier
-    in_order = h.leaves() if isinstance(h, Branch) else step.outputs
-    leaves: dict[Output, dict[float, float]] = {
-        output: dict.fromkeys(data.classes, 0.0) for output in in_order
-    }
-    for output, y, w in zip(step.outputs, data.labels, step.weights, strict=True):
-        leaves[output][y] += float(w)
-    reached = [
-        (h, [*each.values()]) for h, each in leaves.items() if any(each.values())
-    ]
-    for j, (output, weights) in enumerate(reached[:_MOST_LEAVES], start=1):
-        known = {name: number(x) for name, x in symbols(weights).items()}
-        known["(K - 1)"] = str(run.k - 1)
-        steps = [filled(formula, known), number(output)]
-        yield Equation(f"in leaf {j}", steps, continues=True)
-
-
-def _sum(weights: Sequence[Exact | float]) -> str:
-    """In a long sum, equal weights are counted together."""
-    if len(weights) <= _MOST_TERMS:
-        return " + ".join(map(number, weights))
-    groups = Counter(weights).most_common(_MOST_TERMS + 1)
-    terms = [f"{n} * {number(w)}" if n > 1 else number(w) for w, n in groups]
-    if len(terms) > _MOST_TERMS:
-        terms[4:] = [f"... ({len(weights):,} rows in all)"]
-    return " + ".join(terms)
-
-
-def _wrong_rows(run: Run, wrong: Sequence[bool]) -> str:
-    first = list(islice(compress(run.row_names, wrong), _MOST_WRONG_ROWS))
-    unnamed = [""] * (sum(wrong) - len(first))
-    return (listed(first + unnamed, _MOST_WRONG_ROWS) or "none") if wrong else ""
-
-
-def _by_row(
-    run: Run,
-    step: Step,
-    shown: _Numbers[Shown],
-    wrong: Sequence[bool],
-    symbols: Symbols,
-) -> RowTable | None:
-    if not run.is_small:
-        return None
-    given, z = run.equations, float(shown.normalizer)
-    lines: dict[str, Sequence[Exact | float]] = {"w": shown.weights}
-    lines |= {name: x for name, x in symbols.items() if isinstance(x, tuple)}
-    if not given.exact_alpha and not given.losses:
-        lines["y h" if given.leaf and run.k == 2 else "s"] = list(
-            map(float, step.margins)
+    def _worked(self, name: str, *more: str) -> Equation:
+        """The formula if the variant gives one, then its numbers, then the rest."""
+        formula = self._formulas.get(name, "")
+        steps = filter(
+            None, dict.fromkeys([formula, filled(formula, self._known), *more])
         )
-    if 0 < z < math.inf:  # a perfect classifier has a Z of 0, and no update
-        lines["unnormalized"] = [z * float(w) for w in shown.next_weights]
-    lines["next w"] = shown.next_weights
-    return RowTable(run.row_names, wrong, [(k, numerals(x)) for k, x in lines.items()])
+        return Equation(in_round(name, self._m), [in_round(s, self._m) for s in steps])
+
+    def _alpha_and_normalizer(self) -> tuple[Exact | float, Exact | float]:
+        """Where the error is a fraction, they may have exact forms too."""
+        e, exact_alpha = self.error, self._given.exact_alpha
+        alpha = float(self._step.alpha)
+        if exact_alpha and isinstance(e, Exact) and abs(alpha) < _LARGEST_EXPONENT:
+            with suppress(InexactError, ZeroDivisionError):
+                a = convert(self._run.model.learning_rate, e) * exact_alpha(e)
+                return a, (1 - e) * (-a).exp() + e * a.exp()
+        return alpha, float(self._step.normalizer)
+
+    def _leaves(self) -> Iterator[Equation]:
+        """Leaves of one value are worked out as one, which gives that value too."""
+        leaf, symbols_of = self._given.leaf, self._given.leaf_symbols
+        if not (leaf and symbols_of):
+            return
+        h, outputs, data = (
+            self._step.classifier,
+            self._step.outputs,
+            self._run.classified,
+        )
+        sums: dict[tuple[Output, int], float] = defaultdict(float)
+        for output, y, w in zip(outputs, data.labels, self.weights, strict=True):
+            sums[output, y] += w
+        in_order = dict.fromkeys(h.leaves() if isinstance(h, Branch) else outputs)
+        reached = list(filter(set(outputs).__contains__, in_order))
+        yield Equation(in_round(leaf.name, self._m), [leaf.text])
+        for j, output in enumerate(reached[:_MOST_LEAVES], start=1):
+            symbols = symbols_of([sums[output, y] for y in data.classes])
+            known = self._known | {name: number(x) for name, x in symbols.items()}
+            steps = [filled(leaf.text, known), number(output)]
+            yield Equation(f"in leaf {j}", steps, continues=True)
+
+    def _wrong_weights(self) -> list[str]:
+        """Their sum, if there is one to do. In a long one, equal terms go together."""
+        weights = list(compress(self.weights, self.wrong))
+        if len(weights) < 2 or not self._given.exact_alpha:
+            return []
+        groups = [(w, 1) for w in weights]
+        if len(weights) > _MOST_TERMS:
+            groups = Counter(weights).most_common(_MOST_TERMS + 1)
+        terms = [f"{n} * " * (n > 1) + number(self.shown(w)) for w, n in groups]
+        if len(terms) > _MOST_TERMS:
+            terms[4:] = [f"... ({len(weights):,} rows in all)"]
+        return [" + ".join(terms)]
+
+    def _update_of_right_and_wrong(
+        self, a: float, z: Exact | float
+    ) -> Iterator[Equation]:
+        e = self.error
+        terms = f"{number(1 - e)} exp({decimal(-a)}) + {number(e)} exp({decimal(a)})"
+        yield from [self._worked("Z_m", terms, result(z)), self._worked("next w_i")]
+        for case, power in ("right", -a), ("wrong", a):
+            quotient = f"w_i exp({decimal(power)}) / {decimal(float(z))}"
+            factor = number(self.shown(math.exp(power) / float(z)))
+            yield Equation(f"if {case}", [quotient, f"{factor} w_i"], continues=True)
+
+    def by_row(self) -> Table:
+        """Each row's weight, what acts on it, and what becomes of it."""
+        step, given, run = self._step, self._given, self._run
+        z, after = float(step.normalizer), list(map(float, step.next_weights))
+        between = {s: x for s, x in self._symbols.items() if isinstance(x, tuple)}
+        if not given.exact_alpha and not given.losses:
+            name = "y h" if given.leaf and run.k == 2 else "s"
+            between[name] = tuple(map(float, step.margins))
+        if 0 < z < math.inf:  # a perfect classifier has a Z of 0, and no update
+            between["unnormalized"] = tuple(z * w for w in after)
+        marks = ["wrong" * each for each in self.wrong] or [""] * len(after)
+        return Table.of_columns(
+            ["row", *run.training.names],
+            ["w", *self._column(self.weights)],
+            *([name, *map(fixed, values)] for name, values in between.items()),
+            ["next w", *self._column(after)],
+            ["", *marks],
+        )
+
+    def _column(self, weights: Sequence[float]) -> Iterator[str]:
+        are_fractions = all(isinstance(self.shown(w), Exact) for w in weights)
+        return (number(self.shown(w)) if are_fractions else fixed(w) for w in weights)

@@ -71,10 +71,8 @@ def test_githubs_parser_leaves_the_mathematics_whole(explanation):
 def test_it_has_the_numbers_of_the_text():
     markdown = explain().markdown()
     assert r"\frac{1}{2} \ln \left(\frac{7}{3}\right) = 0.423649" in markdown
-    assert (
-        r"| next w | $\frac{1}{14}$ |" in markdown
-        and "Wrong rows: 5, 7, 8." in markdown
-    )
+    assert "| 5 | 1/10 | 0.152753 | 1/6 | wrong |" in markdown
+    assert "Wrong rows: 5, 7, 8." in markdown
 
 
 @pytest.mark.parametrize("dialect", ["markdown", "gfm"])

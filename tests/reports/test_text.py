@@ -1,7 +1,9 @@
 """The worked solution in a terminal."""
 
+import re
 import subprocess
 import sys
+from itertools import takewhile
 
 import pytest
 from hypothesis import assume, given, settings
@@ -24,8 +26,8 @@ def test_each_step_has_its_formula_numbers_and_result():
         "alpha_3 = 1/2 ln((1 - e_3) / e_3) = 1/2 ln((1 - 3/22) / (3/22))",
         "= 1/2 ln(19/3) = 0.922913",
         "= 7/10 exp(-0.423649) + 3/10 exp(0.423649) = 1/5 sqrt(21) = 0.916515",
-        "next w 1/14 1/14 1/14 1/14 1/6 1/14 1/6 1/6 1/14 1/14",
-        "row (*wrong) 1 2 3 4 5* unnormalized 0.06547 0.06547 0.06547 0.06547 0.1528",
+        "row w unnormalized next w 1 1/10 0.065465 1/14",
+        "5 1/10 0.152753 1/6 wrong",
         "training error is 0.3; its bound, the product of the Z's, is 0.7521. Round 3",
         "f(x) = 0.423649 h_1(x) + 0.649641 h_2(x) + 0.922913 h_3(x)",
         "10 8 2 -1.9962 -1 -1",
@@ -37,6 +39,21 @@ def test_fractions_give_way_to_decimals():
     text = str(explain(*random_data(0, 30, 3, 30), model=AdaBoost(30)))
     first, last = text.split("Round 2\n")[0], text.split("Round 30\n")[1]
     assert "sqrt" in first and "sqrt" not in last
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_fractions_of_a_run_in_floats_are_those_of_the_exact_run(seed):
+    data = random_data(seed, 9, 2, 5)
+    rounds = AdaBoost(12, arithmetic="exact").fit(*data).rounds_
+    told = " ".join(str(explain(*data, model=AdaBoost(12))).split())
+    shown = re.findall(r"= (\d+/\d+) = [\d.]+ alpha_", told)
+    short = takewhile(lambda r: r.error.coefficient.denominator < 10_000, rounds)
+    assert shown == [str(r.error) for r in short if r.error]
+
+
+def test_an_error_that_only_tends_to_a_fraction_is_not_shown_as_one():
+    last = str(explain(model=AdaBoost(300))).split("Round 300")[1]
+    assert not re.search(r"\d/\d", last.replace("1/2 ln", ""))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

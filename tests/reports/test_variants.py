@@ -77,7 +77,7 @@ def test_no_bound_is_claimed_where_none_holds():
 
 def test_r2_shows_numbers_that_follow_from_one_another():
     told = flat(explain(X, range(14), model=AdaBoostR2(1, learner=Tree(4))))
-    e, alpha = map(float, re.search(r"/ (0\.\d+)\) = (\S+)", told).groups())
+    e, alpha = map(float, re.search(r"(\S+) alpha_1 .*?\) = (\d\S+) Z", told).groups())
     assert alpha == pytest.approx(math.log((1 - e) / e), rel=1e-4)
 
 
@@ -115,7 +115,7 @@ def test_a_variant_with_no_equations_gets_its_numbers_and_no_false_formula(model
     explanation = explain(*data, model=model, test=data)
     told = flat(explanation)
     for m, r in enumerate(model.fit(*data).rounds_, start=1):
-        assert f"e_{m} = {float(r.error):g} alpha_{m} = {float(r.alpha):g} " in told
+        assert f"= {float(r.error):g} alpha_{m} = {float(r.alpha):g} " in told
     z = float(model.rounds_[0].normalizer)
     assert f"Z_1 = sum of w_i exp(-alpha_1 s_i) over all rows = {z:g}" in told
     for form in told, explanation.markdown(), explanation.html().split("</style>")[1]:
@@ -191,6 +191,11 @@ def test_there_is_one_r_squared_with_sample_weights():
 def test_the_unnormalized_weights_add_up_to_z(model):
     rounds = str(explain(X, Y, model=model)).split("Round ")[1:]
     for told, round_ in zip(rounds, model.fit(X, Y).rounds_, strict=True):
-        cells = " ".join(re.findall("^unnormalized(.*)", told, re.MULTILINE)).split()
+        table = told.partition("unnormalized")[2].partition("\n\n")[0]
+        cells = [row.removesuffix("wrong").split()[-2] for row in table.split("\n")[1:]]
         assert len(cells) == len(X)
         assert sum(map(float, cells)) == pytest.approx(round_.normalizer, rel=1e-3)
+
+
+def test_a_regression_on_one_row_is_explained():
+    assert "R^2 is 1.0000" in str(explain([[0]], [3], model=AdaBoostR2(1)))
