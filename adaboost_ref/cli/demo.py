@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from adaboost_ref.arithmetic.exact import Exact
-from adaboost_ref.boosting import Step, adaboost, classify
+from adaboost_ref.boosting import adaboost
 from adaboost_ref.engine.loop import Round
 from adaboost_ref.examples import EXAMPLES, load_example
-from adaboost_ref.formulas import combined_vote
+from adaboost_ref.formulas import combined_vote, sign
 from adaboost_ref.learners.protocol import Stop, TrainingSet
 from adaboost_ref.reports.round_table import round_rows, stopped
 from adaboost_ref.reports.wording import Names, table
@@ -22,10 +22,8 @@ def _demo_options(demo: ArgumentParser) -> None:
 
 def demo(options: Namespace) -> int:
     name, example = options.name, EXAMPLES[options.name]
-    if name == "breast-cancer":
-        lines = _compared(name, example.n_rounds, options.seed)
-    else:
-        lines = _worked(name, example.n_rounds)
+    is_large = name == "breast-cancer"
+    lines = _compared(name, options.seed) if is_large else _worked(name)
     print(example.title, "", *lines, sep="\n")
     return 0
 
@@ -33,44 +31,37 @@ def demo(options: Namespace) -> int:
 COMMANDS = {"demo": (_demo_options, demo)}
 
 
-def _worked(name: str, n_rounds: int) -> Iterator[str]:
+def _worked(name: str) -> Iterator[str]:
     X: Sequence[Row] = POINTS
     y: Sequence[int] = LABELS
-    stumps, names = list(LINES), Names.of(TrainingSet(X, y))
+    stumps, columns = list(LINES), None
     if name != "ten-points":
         frame, labels = load_example(name)
         X, y = frame.rows, [1 if label == 1 else -1 for label in labels]
-        names = Names.of(TrainingSet(X, y, names=frame.columns))
-        stumps = list(every_stump(X))
-    steps = list(adaboost(X, y, lambda w: best_stump(stumps, X, y, w), n_rounds, Exact))
+        stumps, columns = list(every_stump(X)), frame.columns
+    names, n = Names.of(TrainingSet(X, y, names=columns)), EXAMPLES[name].n_rounds
+    steps = list(adaboost(X, y, lambda w: best_stump(stumps, X, y, w), n, Exact))
 
     rounded = [
         Round(s.classifier, float(s.error), float(s.alpha), float(s.normalizer))
         for s in steps
     ]
-    yield from [*table(round_rows(rounded, names, places=3)), ""]
-    yield stopped(len(steps), Stop.ROUNDS)
-    yield from ["", *_votes_table(steps, X, y, names), ""]
-    right = sum(classify(steps, x) == label for x, label in zip(X, y, strict=True))
-    yield f"{right} of the {len(y)} rows come out right."
-
-
-def _votes_table(
-    steps: Sequence[Step[Exact]], X: Sequence[Row], y: Sequence[int], names: Names
-) -> list[str]:
-    rows = [["row", *names.columns, "vote", "combined", "true"]]
+    yield from table(round_rows(rounded, names, places=3))
+    yield from ["", stopped(len(steps), Stop.ROUNDS), ""]
+    rows, right = [["row", *names.columns, "vote", "combined", "true", ""]], 0
     for i, (x, label) in enumerate(zip(X, y, strict=True)):
         f = combined_vote([s.alpha for s in steps], [s.votes[i] for s in steps])
-        labels = f"{classify(steps, x):+d}", f"{label:+d}"
-        rows.append([str(i + 1), *(f"{each:g}" for each in x), f"{f:+z.3f}", *labels])
-    return table([*row, ""] for row in rows)
+        vote = f"{f:+z.3f}", f"{sign(f):+d}", f"{label:+d}"
+        rows.append([str(i + 1), *(f"{each:g}" for each in x), *vote, ""])
+        right += sign(f) == label
+    yield from [*table(rows), "", f"{right} of the {len(y)} rows come out right."]
 
 
-def _compared(name: str, n_rounds: int, seed: int) -> Iterator[str]:
+def _compared(name: str, seed: int) -> Iterator[str]:
     # Imported on demand, so that the small examples do not wait for the engine.
     from adaboost_ref.examples.experiment import compare_methods, stratified_split
 
-    data = load_example(name)
+    data, n_rounds = load_example(name), EXAMPLES[name].n_rounds
     train, test = map(len, stratified_split(data.y, seed))
     yield f"{train} rows to train on and {test} to test on (seed {seed});"
     yield f"{n_rounds} rounds for each ensemble.\n"

@@ -30,9 +30,7 @@ from adaboost_ref.variants import AnyBooster
 def _fit_options(fit: ArgumentParser) -> None:
     add = fit.add_argument
     add("data", metavar="DATA", help=DATA)
-    add_settings(fit, rounds=50)
-    add_columns(fit)
-    _add_test(fit)
+    _add_run_options(fit, rounds=50)
     add("--json", action="store_true", help="print a record for `check`")
     add("--save", type=file_name, metavar="MODEL", help="write the model to this file")
 
@@ -80,9 +78,7 @@ def _summary(run: Run) -> Iterator[str]:
 def _explain_options(explain: ArgumentParser) -> None:
     add = explain.add_argument
     add("data", metavar="DATA", nargs="?", default="ten-points", help=DATA)
-    add_settings(explain, rounds=3)
-    add_columns(explain)
-    _add_test(explain)
+    _add_run_options(explain, rounds=3)
     add("--html", type=file_name, metavar="FILE", help="write a page with pictures")
     add("--markdown", type=file_name, metavar="FILE", help="write Markdown with LaTeX")
 
@@ -93,28 +89,23 @@ def explain(options: Namespace) -> int:
     from adaboost_ref.reports.solution import Solution
 
     model = model_from(options)
-    forms = [
-        (path, kind, render)
-        for path, kind, render in (
-            (options.html, PAGE, Explanation.html),
-            (options.markdown, MARKDOWN, Explanation.markdown),
-        )
-        if path is not None
-    ]
-    if forms and options.html == options.markdown:
+    files = {PAGE: options.html, MARKDOWN: options.markdown}
+    files = {kind: path for kind, path in files.items() if path}
+    if files and options.html == options.markdown:
         raise ValueError("--html and --markdown each need a file of their own")
-    for path, kind, _ in forms:
+    for kind, path in files.items():
         if path != "-":
             check_target(path, kind)
     run, _ = _run(model, options)
     with progress("round", model.n_estimators) as show:
         explanation = Explanation(Solution(run, show))
-    for path, kind, render in forms:
+    for kind, path in files.items():
+        text = explanation.html() if kind == PAGE else explanation.markdown()
         if path == "-":
-            print_data(render(explanation))
+            print_data(text)
         else:
-            write_text(path, render(explanation), kind)
-    if not forms:
+            write_text(path, text, kind)
+    if not files:
         print(explanation)
     return 0
 
@@ -122,7 +113,9 @@ def explain(options: Namespace) -> int:
 COMMANDS = {"fit": (_fit_options, fit), "explain": (_explain_options, explain)}
 
 
-def _add_test(parser: ArgumentParser) -> None:
+def _add_run_options(parser: ArgumentParser, rounds: int) -> None:
+    add_settings(parser, rounds)
+    add_columns(parser)
     meaning = "held-out rows, to judge each round by"
     parser.add_argument("--test", type=file_name, metavar="FILE", help=meaning)
 

@@ -5,7 +5,7 @@ from dataclasses import Field
 from typing import get_args
 
 from adaboost_ref.engine.voter import Voter
-from adaboost_ref.inputs.settings import check_choice, check_whole
+from adaboost_ref.inputs.settings import check_whole
 from adaboost_ref.learners.given import FixedLines, Pool
 from adaboost_ref.learners.random_feature import RandomFeature
 from adaboost_ref.learners.rules import rules_in
@@ -14,7 +14,7 @@ from adaboost_ref.learners.tree_learner import Tree
 from adaboost_ref.limits import MAX_TREE_DEPTH
 from adaboost_ref.variants import VARIANTS, AnyBooster
 
-_DEFAULT, *_OTHERS = VARIANTS
+_DEFAULT = "discrete"
 # A variant's setting is an option of the same name, if it says what it means.
 _SETTINGS: dict[str, Field[object]] = {
     f"--{each.name.replace('_', '-')}": each
@@ -27,13 +27,9 @@ _SETTINGS: dict[str, Field[object]] = {
 def add_settings(parser: ArgumentParser, rounds: int) -> None:
     parser.set_defaults(default_rounds=rounds)
     add = parser.add_argument_group("the run").add_argument
-    add("--variant", metavar="NAME", help=f"{_DEFAULT} (default), {', '.join(_OTHERS)}")
-    add(
-        "--rounds",
-        type=int,
-        metavar="N",
-        help=f"default {rounds}, or one for each of --lines",
-    )
+    add("--variant", choices=VARIANTS, help=f"default {_DEFAULT}")
+    meaning = f"default {rounds}, or one for each of --lines"
+    add("--rounds", type=int, metavar="N", help=meaning)
     for option, each in _SETTINGS.items():
         owners = [name for name, kind in VARIANTS.items() if hasattr(kind, each.name)]
         meaning = each.metadata["meaning"]
@@ -56,24 +52,17 @@ def _add_learners(parser: ArgumentParser) -> None:
     add = group.add_mutually_exclusive_group().add_argument
     add("--lines", metavar="RULES", help="use these in order, as in 'X<=2.5,Y>5.5'")
     add("--pool", metavar="RULES", help="take the best of these each round")
-    add(
-        "--mistakes",
-        action="store_true",
-        help="DATA lists each classifier's wrong rows",
-    )
+    meaning = "DATA lists each classifier's wrong rows"
+    add("--mistakes", action="store_true", help=meaning)
     meaning = "search one random feature each round"
     add("--random-feature", type=int, nargs="?", const=0, metavar="SEED", help=meaning)
     add = group.add_argument
     add("--depth", type=int, metavar="D", help="grow trees of this depth")
-    add(
-        "--criterion", metavar="NAME", help="of trees: gini (default), entropy or error"
-    )
+    add("--criterion", choices=get_args(CriterionName), help="of trees (default gini)")
 
 
 def model_from(options: Namespace) -> AnyBooster:
-    name = _DEFAULT if options.variant is None else options.variant
-    check_choice("--variant", name, list(VARIANTS))
-    model = VARIANTS[name](options.default_rounds)
+    model = VARIANTS[options.variant or _DEFAULT](options.default_rounds)
     checks = {each.name: each.metadata["check"] for each in model.setting_fields()}
 
     def give(option: str, setting: str, value: object) -> None:
@@ -104,21 +93,17 @@ def model_from(options: Namespace) -> AnyBooster:
 
 
 def _learner(options: Namespace) -> FixedLines | Pool | RandomFeature | Tree | None:
-    learners: list[FixedLines | Pool | RandomFeature | Tree] = []
+    learner: FixedLines | Pool | RandomFeature | None = None
     if options.lines is not None:
-        learners.append(FixedLines(options.lines))
-    if options.pool is not None:
-        learners.append(Pool(options.pool))
-    if options.random_feature is not None:
-        learners.append(RandomFeature(options.random_feature))
-    if options.depth is not None or options.criterion is not None:
-        if learners or options.mistakes:
-            raise ValueError(
-                "--depth and --criterion grow trees, so no other learner may be named"
-            )
-        depth = Tree.max_depth if options.depth is None else options.depth
-        check_whole("--depth", depth, 1, MAX_TREE_DEPTH)
-        criterion = options.criterion or Tree.criterion
-        check_choice("--criterion", criterion, get_args(CriterionName))
-        return Tree(depth, criterion)
-    return learners[0] if learners else None
+        learner = FixedLines(options.lines)
+    elif options.pool is not None:
+        learner = Pool(options.pool)
+    elif options.random_feature is not None:
+        learner = RandomFeature(options.random_feature)
+    if options.depth is None and options.criterion is None:
+        return learner
+    if learner or options.mistakes:
+        raise ValueError("--depth and --criterion grow trees, so name no other learner")
+    depth = Tree.max_depth if options.depth is None else options.depth
+    check_whole("--depth", depth, 1, MAX_TREE_DEPTH)
+    return Tree(depth, options.criterion or Tree.criterion)

@@ -142,9 +142,9 @@ def test_a_tree_is_printed_as_an_outline():
         ("--loss square", "--loss does not apply"),
         ("--variant r2 --pool X<=2", "no learner option but --depth"),
         ("--depth 2 --lines X<=2", "no other learner"),
-        ("--variant ada", "--variant must be"),
+        ("--variant ada", "--variant: invalid choice"),
         ("--variant r2 --loss huber", "--loss must be"),
-        ("--criterion gnii", "--criterion must be"),
+        ("--criterion gnii", "--criterion: invalid choice"),
         ("--depth 0", "--depth must be"),
     ],
 )
