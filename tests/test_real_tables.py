@@ -193,7 +193,7 @@ def test_all_doubts_come_at_once_with_options_that_settle_them():
         rows.append([i % 3 == 2, i + 1, soil, f"ann: {i}", cost, i % 5])
     text = "".join(";".join(map(str, row)) + "\n" for row in rows)
     options = refusal(call("fit -", stdin=text)).rpartition("add: ")[2]
-    assert options == "--label 1 --ignore 2 --ignore-case --ignore 4 --decimal ."
+    assert options == "--label 1 --ignore 2 --ignore 4 --ignore-case --decimal ."
     assert "30 of the 30 rows" in output(f"fit - --rounds 1 {options}", stdin=text)
 
 

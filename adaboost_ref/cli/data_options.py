@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from adaboost_ref.cli.streams import data_path
-from adaboost_ref.files.datasets import Choices, Dataset, training_data
+from adaboost_ref.files.datasets import Dataset, training_data
 from adaboost_ref.files.formats import read_table
 from adaboost_ref.files.new_rows import NewRows, Trained
-from adaboost_ref.files.numerals import MARKS
-from adaboost_ref.files.table import Expected
+from adaboost_ref.files.roles import Choices
+from adaboost_ref.files.table import MARKS, Expected
 from adaboost_ref.files.text import naming, read_text
 from adaboost_ref.inputs.coding import Coding
 from adaboost_ref.inputs.labels import Label

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from adaboost_ref.files.table import Table, check_size
+from adaboost_ref.files.table import Column, Kind, Table, check_size
 from adaboost_ref.inputs.cells import Category
 
 # As in Weka's ArffLoader, commas and spaces alike part the words, and % ends a line.
@@ -18,14 +18,14 @@ _NO_WEIGHTS = "a weight in braces is not read; delete it, or make a column of it
 
 class _Attribute(NamedTuple):
     name: str
-    is_numeric: bool = False
+    kind: Kind
     values: Mapping[str, Category] | None = None  # of a nominal one, in their order
 
     def cell(self, word: str) -> str:
         """Only a bare ? is missing."""
         if word == "?":
             return ""
-        if self.is_numeric:
+        if self.kind == "numbers":
             return word.strip("'\"")
         text = _unquoted(word)
         if self.values is None:
@@ -36,7 +36,7 @@ class _Attribute(NamedTuple):
 
     def omitted(self) -> str:
         """What a sparse row means by leaving it out."""
-        if not (self.is_numeric or self.values):
+        if self.kind == "words" and not self.values:
             raise ValueError(f"a sparse row must give the text of {self.name!r}")
         return next(iter(self.values.values())) if self.values else "0"
 
@@ -60,13 +60,9 @@ def read_arff(lines: Sequence[str]) -> Table:
             raise ValueError(f"line {number}: {error}") from None
     if not rows:
         raise ValueError("there are no rows below a line that says @data")
-    return Table(
-        [attribute.name for attribute in attributes],
-        list(zip(*rows.values(), strict=True)),
-        list(rows),
-        categories={j for j, each in enumerate(attributes) if not each.is_numeric},
-        numbers={j for j, each in enumerate(attributes) if each.is_numeric},
-    )
+    cells, numbers = zip(*rows.values(), strict=True), list(rows)
+    named = enumerate(zip(attributes, cells, strict=True))
+    return Table([Column(j, a.name, each, numbers, a.kind) for j, (a, each) in named])
 
 
 def _words(line: str) -> list[str]:
@@ -81,14 +77,15 @@ def _attribute(words: Sequence[str]) -> _Attribute:
         raise ValueError(_NO_WEIGHTS)
     if kind == "{" and words[-1] == "}":
         values = {text: Category(text) for text in map(_unquoted, words[2:-1])}
-        return _Attribute(_unquoted(name), values=values)
-    is_numeric = kind.lower().startswith(("numeric", "real", "integer"))
-    if not is_numeric and kind.lower() not in ("string", "date"):
-        raise ValueError(
-            "an attribute has a name, in quotes if it holds a space, and then numeric, "
-            f"string, date or {{a,b}}, not {reprlib.repr(kind)}"
-        )
-    return _Attribute(_unquoted(name), is_numeric)
+        return _Attribute(_unquoted(name), "words", values)
+    if kind.lower().startswith(("numeric", "real", "integer")):
+        return _Attribute(_unquoted(name), "numbers")
+    if kind.lower() in ("string", "date"):
+        return _Attribute(_unquoted(name), "words")
+    raise ValueError(
+        "an attribute has a name, in quotes if it holds a space, and then numeric, "
+        f"string, date or {{a,b}}, not {reprlib.repr(kind)}"
+    )
 
 
 def _row(words: Sequence[str], attributes: Sequence[_Attribute]) -> list[str]:

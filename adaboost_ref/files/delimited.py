@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
+from itertools import islice, repeat
 
 from adaboost_ref.files.header import Parts, parts_of
 from adaboost_ref.files.lines import SPACES, Line, split, usual_width
 from adaboost_ref.files.separator import separator_of
-from adaboost_ref.files.table import Expected, Table, check_size
+from adaboost_ref.files.table import Column, Expected, Table, check_size
 from adaboost_ref.inputs.cells import is_blank, is_number
 
 # A comment, a code fence or a drawn line, which is skipped if it is too short or long.
@@ -19,15 +18,14 @@ _UNDERLINE = {"|": re.compile(":?-++:?"), SPACES: re.compile("[-=]{3,}+")}
 def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
     separator = separator_of(texts, expected)
     every_line = list(split(texts, separator))
-    lines = [line for line in every_line if line.filled and not line.is_comment]
+    lines = [x for x in every_line if x.filled and not x.is_comment]
     if not lines:
         raise ValueError("there are no rows")
-    parted = [line for line in lines if line.filled > 1 or not _ASIDE.match(line.text)]
-    width = usual_width(parted or lines)
+    width = usual_width([x for x in lines if not _ASIDE.match(x.text)] or lines)
     check_size(len(lines), width)
-    lines = [line for line in lines if line.fits(width) or not _ASIDE.match(line.text)]
-    first = next(line for line in lines if line.filled == width)
-    above = every_line[: every_line.index(first)]
+    lines = [x for x in lines if x.fits(width) or not _ASIDE.match(x.text)]
+    first = next(x for x in lines if x.filled == width)
+    above = [x for x in every_line[: every_line.index(first)] if x.filled]
     if above and _is_hashed_header(above[-1], first, separator):
         lines.insert(lines.index(first), above[-1])
     if underline := _underline(lines, width, separator):
@@ -38,26 +36,17 @@ def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
     if not rows:
         raise doubt or ValueError("there are no rows below the header")
     _check_rows(rows, width, None if doubt else header)
-    columns = list(zip(*(line.cells for line in rows), strict=False))
-    start = header.number if header else 0
-    comments = [line for line in every_line if line.is_comment and line.number > start]
-    _check_comments(comments, columns, start or rows[0].number)
 
-    used = {start, underline and underline.number, *(line.number for line in rows)}
-    unused = [line for line in every_line if line.number not in used]
-    empty = [line.number for line in unused if not line.filled]
-    if width == 1:  # a spreadsheet saves an empty cell as a blank line
-        empty += [n for n, text in enumerate(texts, start=1) if not text.strip()]
-    table = Table(
-        header.cells if header else None,
-        columns,
-        [line.number for line in rows],
-        separator,
-        skipped=[line.number for line in unused if line.filled],
-        gaps=sorted(n for n in empty if start < n < rows[-1].number),
-        doubt=doubt,
-    )
-    return _without_margins(table) if header else table
+    top = header.number if header else 0
+    used = {line.number for line in (header, underline, *rows) if line}
+    skipped = {x.number: x for x in every_line if x.filled and x.number not in used}
+    comments = [x for n, x in skipped.items() if x.is_comment and n > top]
+    _check_comments([x for x in comments if x.fits(width)], rows, top or rows[0].number)
+    # A spreadsheet saves an empty row as ",," or, in one column, as a blank line.
+    empty = (x for x in every_line if not x.filled and (x.cells[1:] or width == 1))
+    gaps = [x.number for x in empty if top < x.number < rows[-1].number]
+    columns, row_names = _columns(header, rows)
+    return Table(columns, separator, row_names, list(skipped), gaps, doubt)
 
 
 def _is_hashed_header(comment: Line, first: Line, separator: str) -> bool:
@@ -66,26 +55,6 @@ def _is_hashed_header(comment: Line, first: Line, separator: str) -> bool:
     are_names = comment.filled > 1 and not any(map(is_number, comment.cells))
     is_over_a_row = first.fits(comment.filled) and any(map(is_number, first.cells))
     return comment.is_comment and are_names and is_over_a_row and not is_prose
-
-
-def _check_rows(rows: Sequence[Line], width: int, header: Line | None) -> None:
-    for line in rows:
-        if not line.fits(width):
-            raise ValueError(line.misfit(width))
-        if header and line.cells == header.cells:
-            raise ValueError(
-                f"line {line.number} repeats the names in line {header.number}; delete "
-                "it, or say --no-header if both are rows"
-            )
-
-
-def _without_margins(table: Table) -> Table:
-    """Empty columns with no name go, and the row names of pandas and R go apart."""
-    pairs = zip(table.header or (), table.columns, strict=False)
-    named = [(name, cells) for name, cells in pairs if name or any(cells)]
-    row_names = named.pop(0)[1] if named[1:] and not named[0][0] else None
-    header, columns = [name for name, _ in named], [cells for _, cells in named]
-    return replace(table, header=header, columns=columns, row_names=row_names)
 
 
 def _underline(lines: Sequence[Line], width: int, separator: str) -> Line | None:
@@ -99,19 +68,42 @@ def _underline(lines: Sequence[Line], width: int, separator: str) -> Line | None
     return second if is_framed or below.isdisjoint(second.cells) else None
 
 
-def _check_comments(
-    comments: Sequence[Line], columns: Sequence[Sequence[str]], start: int
-) -> None:
-    """A comment could not be a row if it has another width, or a word among numbers."""
-    fitting = [line for line in comments if line.fits(len(columns))]
-    values = [{c for c in {*each} if not is_blank(c)} for each in columns if fitting]
-    numeric = [j for j, each in enumerate(values) if each and all(map(is_number, each))]
-    for line in fitting:
-        cells = line.cells[: len(columns)]
-        is_like_a_row = any(is_number(c) or c in values[j] for j, c in enumerate(cells))
-        could_be_row = all(is_number(cells[j]) or is_blank(cells[j]) for j in numeric)
-        if could_be_row and (is_like_a_row or line.number > start):
+def _check_rows(rows: Sequence[Line], width: int, header: Line | None) -> None:
+    for line in rows:
+        if not line.fits(width):
+            raise ValueError(line.misfit(width))
+        if header and line.cells == header.cells:
+            raise ValueError(
+                f"line {line.number} repeats the names in line {header.number}; delete "
+                "it, or say --no-header if both are rows"
+            )
+
+
+def _check_comments(comments: Sequence[Line], rows: Sequence[Line], start: int) -> None:
+    """One as wide as the table could be a row, unless it has a word among numbers."""
+    columns = _columns(None, rows)[0] if comments else []
+    for line in comments:
+        pairs = list(zip(line.cells, columns, strict=False))
+        worded = (column for x, column in pairs if not (is_number(x) or is_blank(x)))
+        if any(column.holds_numbers and column.counts for column in worded):
+            continue
+        if line.number > start or any(is_number(x) or x in c.counts for x, c in pairs):
             raise ValueError(
                 f"line {line.number}: the # may start a comment or belong to a cell; "
                 "delete the comment, or put the cell in quotes"
             )
+
+
+def _columns(
+    header: Line | None, rows: Sequence[Line]
+) -> tuple[list[Column], Sequence[str] | None]:
+    """Under a header, margins go, and the row names of pandas and R come apart."""
+    columns = zip(*(line.cells for line in rows), strict=False)
+    named = list(zip(header.cells if header else repeat(""), columns, strict=False))
+    row_names = None
+    if header:
+        named = [(name, cells) for name, cells in named if name or any(cells)]
+        if len(named) > 1 and not named[0][0]:
+            _, row_names = named.pop(0)
+    numbers = [line.number for line in rows]
+    return [Column(j, *each, numbers) for j, each in enumerate(named)], row_names

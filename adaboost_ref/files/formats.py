@@ -33,8 +33,7 @@ def read_table(text: str, expected: Expected | None = None) -> Table:
 
 def _most_cells(text: str) -> int:
     """Under any separator, counted without holding the cells in memory."""
-    marks = max(map(text.count, "\r\n")) + max(
-        map(text.count, {*SEPARATORS} - {SPACES})
-    )
+    line_ends = max(map(text.count, "\r\n"))
+    marks = line_ends + max(map(text.count, {*SEPARATORS} - {SPACES}))
     pieces = (text[i : i + 2**20] for i in range(0, len(text), 2**20))
     return max(marks, sum(len(piece.split()) for piece in pieces))

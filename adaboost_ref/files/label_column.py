@@ -5,10 +5,10 @@ two values, or as the only column of words. A regression's is the only one of nu
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from adaboost_ref.files.table import Doubt, Table, plain
-from adaboost_ref.inputs.cells import Category, folded, is_blank, is_number, value_of
+from adaboost_ref.files.table import Column, Doubt, Table, plain
+from adaboost_ref.inputs.cells import folded, is_blank, value_of
 
 _LABEL = re.compile(
     r"(class|label|target)(e?s)?([\W_]?(label|class|name))?|.*[\W_](label|target)"
@@ -17,63 +17,61 @@ _OUTCOME = re.compile(
     "y|outcome|output|response|result|decision|diagnosis|species|survived|churn|attrition"
 )
 _WEIGHT = re.compile(r"w|((sample|initial)[ _]?)?weights?")
-_MOST_FEATURES_OF_AN_EXERCISE, _MOST_LIKELY_CLASSES = 4, 20
+_FEW_FEATURES, _MOST_LIKELY_CLASSES = 4, 20
 
 
 def presumed_label(
-    table: Table, last: int, read: Mapping[int, object], regression: bool
-) -> tuple[int, Doubt | None]:
-    """The last column, or the likeliest with a doubt. `read` has the features."""
+    table: Table, columns: Sequence[Column], features: Sequence[Column], is_r2: bool
+) -> tuple[Column, Doubt | None]:
+    """The last of the columns, or else the likeliest of them with a doubt."""
+    last = columns[-1]
+    others = [column for column in features if column is not last]
 
-    def either(likeliest: int, other: int, problem: str) -> tuple[int, Doubt]:
-        options = (table.option("--label", j) for j in (likeliest, other))
+    def either(likeliest: Column, other: Column, problem: str) -> tuple[Column, Doubt]:
+        options = table.option("--label", likeliest), table.option("--label", other)
         return likeliest, Doubt(problem, *options)
 
-    claims = {j: _claim(table, j, last) for j in read}
-    rival = max(claims, key=claims.__getitem__)
-    if rival != last and claims[rival]:
-        both = f"{table.title(rival)} or {table.title(last)}"
-        return either(rival, last, f"the label may be {both}")
+    def claim(column: Column) -> int:
+        name = plain(column.name)
+        if name == "y" and column is not last and table.called("x"):
+            return 0  # it is a coordinate
+        return 2 if _LABEL.fullmatch(name) else 1 if _OUTCOME.fullmatch(name) else 0
 
-    others = {j: c for j, c in read.items() if j != last and isinstance(c, list)}
-    values = table.counts(last).keys()
-    is_words = last in table.categories or not all(map(is_number, values))
-    has_own_kind = all((Category in map(type, c)) != is_words for c in others.values())
-    is_wide = len(others) > _MOST_FEATURES_OF_AN_EXERCISE
-    blends_in = is_wide and (regression or _is_like_another(table, last, [*others]))
-    is_binary = _has_two_values(table, last) and not blends_in
-    problem = f"nothing shows that the last column, {table.title(last)}, is the label"
-    if _WEIGHT.fullmatch(plain(table.name(last))) and not (is_words or regression):
+    rival = max(columns, key=claim)
+    if claim(rival) and rival is not last:
+        return either(rival, last, f"the label may be {rival} or {last}")
+    problem = f"nothing shows that the last column, {last}, is the label"
+    if _WEIGHT.fullmatch(plain(last.name)) and last.holds_numbers and not is_r2:
         problem += f", and it may be meant for {table.option('--weight', last)}"
-    elif claims[last] or is_binary or (has_own_kind and is_words != regression):
+    elif claim(last) or _stands_out(last, others, is_r2):
         return last, None
-    first = min(others, default=0)
-    is_unlikely = len(values) == 2 or len(values) > _MOST_LIKELY_CLASSES
-    if is_unlikely and _has_two_values(table, first) and not regression:
+    first = (others or columns)[0]
+    is_unlikely = len(last.counts) == 2 or len(last.counts) > _MOST_LIKELY_CLASSES
+    if is_unlikely and _has_two_values(first) and not is_r2:
         return either(first, last, problem)
     return either(last, first, problem)
 
 
-def _claim(table: Table, j: int, last: int) -> int:
-    """How much the column is headed like a label: 0, 1 or 2."""
-    name = plain(table.name(j))
-    if name == "y" and j != last and table.called("x"):
-        return 0  # it is a coordinate
-    return 2 if _LABEL.fullmatch(name) else 1 if _OUTCOME.fullmatch(name) else 0
+def _stands_out(last: Column, others: Sequence[Column], is_r2: bool) -> bool:
+    if [c for c in (*others, last) if c.holds_numbers == is_r2] == [last]:
+        return True
+    is_wide = len(others) > _FEW_FEATURES
+    return _has_two_values(last) and not (
+        is_wide and (is_r2 or _has_twin(last, others))
+    )
 
 
-def _is_like_another(table: Table, last: int, others: Sequence[int]) -> bool:
+def _has_twin(last: Column, others: Sequence[Column]) -> bool:
     """With no header a label is at one end, so only the columns at the ends count."""
-    values = table.counts(last).keys()
-    compared = others if table.header else (others[0], others[-1])
+    values = last.counts.keys()
+    compared = others if last.name else (others[0], others[-1])
     # The first cell mostly tells, which spares a count of the whole column.
-    tops = {j: table.columns[j][0] for j in compared}
-    alike = (j for j, top in tops.items() if top in values or is_blank(top))
-    return any(table.counts(j).keys() == values for j in alike)
+    alike = (c for c in compared if c.cells[0] in values or is_blank(c.cells[0]))
+    return any(column.counts.keys() == values for column in alike)
 
 
-def _has_two_values(table: Table, j: int) -> bool:
+def _has_two_values(column: Column) -> bool:
     """Or more spellings of two, such as 1, +1 and 0."""
-    cells = table.counts(j)
+    cells = column.counts
     meant = {value_of(folded(c)) for c in cells if len(cells) <= _MOST_LIKELY_CLASSES}
     return len(cells) == 2 or len(meant) == 2

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from adaboost_ref.files.table import Table, check_size
+from adaboost_ref.files.table import Column, Table, check_size
 
 _LABEL = r"[-+.\w]++(?:[,:][-+.0-9eE]++)*+"  # with the forms that are refused
 _START = re.compile(rf"{_LABEL} (?:qid:\S++ )?[0-9]++:[-+.0-9eE]++(?: |$)")
@@ -44,17 +44,12 @@ def read_libsvm(lines: Sequence[str]) -> Table:
                 raise ValueError(f"line {number}: {reprlib.repr(word)} {problem}")
     indices = range(min(1, *given), max(given) + 1) if given else range(0)
     check_size(len(labels), len(indices) + 1)
-    columns = [["0"] * len(labels) for _ in indices]
-    for index, cells in given.items():
-        for i, cell in cells.items():
-            columns[index - indices.start][i] = cell
-    return Table(
-        [*(f"x{index}" for index in indices), "label"],
-        [*columns, labels],
-        line_numbers,
-        numbers=set(range(len(indices))),
-        is_sparse=True,
-    )
+    columns = []
+    for j, index in enumerate(indices):
+        cells = [given[index].get(i, "0") for i in range(len(labels))]
+        columns.append(Column(j, f"x{index}", cells, line_numbers, "numbers"))
+    label_column = Column(len(columns), "label", labels, line_numbers)
+    return Table([*columns, label_column], is_sparse=True)
 
 
 def _rows(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:

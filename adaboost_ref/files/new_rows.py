@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
-from adaboost_ref.files.numerals import notation_of, numbers_in, rules_out
-from adaboost_ref.files.roles import naming_column
-from adaboost_ref.files.table import Expected, Table, plain
-from adaboost_ref.inputs.cells import Category, folded, is_number, value_of
-from adaboost_ref.inputs.coding import NO_MEDIAN, Categories, Coding, Numbers
+from adaboost_ref.files.numerals import decimal_mark, floats_in, rules_out
+from adaboost_ref.files.roles import row_names
+from adaboost_ref.files.table import Column, Expected, Table, plain
+from adaboost_ref.inputs.cells import folded, value_of
+from adaboost_ref.inputs.coding import Categories, Coding, Numbers
 from adaboost_ref.inputs.features import Cell
 from adaboost_ref.inputs.labels import Label
 from adaboost_ref.inputs.layout import Notation
+
+_Found = tuple[Sequence[Column], Column | None]  # the features, and the label
 
 
 class NewRows(NamedTuple):
@@ -23,8 +24,7 @@ class NewRows(NamedTuple):
     notes: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Trained:
+class Trained(NamedTuple):
     coding: Coding
     classes: Sequence[Label]  # a regression has none
 
@@ -43,84 +43,83 @@ class Trained:
                 f"line {table.gaps[0]} may be a gap or a row of missing values; delete "
                 "it, or write ? in its cells"
             )
-        places, label = self._places(table)
-        pairs = list(zip(places, self.coding.columns, strict=True))
-        numeric = [j for j, c in pairs if j is not None and isinstance(c, Numbers)]
-        numeric += [] if label is None or self.classes else [label]
-        notation = self._notation(table, numeric, decimal)
-        columns = [self._cells(table, j, column, notation) for j, column in pairs]
-        y: Sequence[Label | None] = [None] * len(table.line_numbers)
-        if label is not None and self.classes:
-            truth = {cell: self._class_of(cell) for cell in table.counts(label)}
-            y = list(map(truth.get, table.columns[label]))
-        elif label is not None and all(map(is_number, table.counts(label))):
-            y = numbers_in(table, label, notation)
-        row_names = table.row_names or naming_column(table, {*places, label})
-        return NewRows(list(zip(*columns, strict=True)), y, row_names)
+        features, label = self._sparse(table) if table.is_sparse else self._found(table)
+        are_numbers = [isinstance(kind, Numbers) for kind in self.coding.columns]
+        target = [label] if label and label.holds_numbers and not self.classes else []
+        notation = Notation(decimal, has_thousands=True)
+        if not decimal:
+            notation = self._notation(
+                table, [*compress(features, are_numbers), *target]
+            )
+        columns = [
+            floats_in(column, notation) if is_numeric else column.cells
+            for column, is_numeric in zip(features, are_numbers, strict=True)
+        ]
+        X = list(zip(*columns, strict=True))
+        y = floats_in(label, notation) if label and target else [None] * len(X)
+        used = {*features, label}
+        names = row_names(table, [c for c in table.columns if c not in used])
+        return NewRows(X, self._labels(label) if label and self.classes else y, names)
 
-    def _notation(
-        self, table: Table, numeric: Sequence[int], decimal: str | None
-    ) -> Notation:
+    def _notation(self, table: Table, numeric: Sequence[Column]) -> Notation:
         """The training file's, unless every number here rules it out."""
         layout = self.coding.layout
-        if decimal:
-            return Notation(decimal, has_thousands=True)
-        mark = None if table.numbers else layout.notation.mark  # ARFF has its own
-        if mark and not rules_out(table, numeric, mark):
+        mark = None if table.columns[0].declared else layout.notation.mark  # as in ARFF
+        if mark and not rules_out(numeric, mark):
             return layout.notation
-        return notation_of(table, numeric, is_wary=layout.separator is not None)
+        mark = decimal_mark(numeric, table.separator, layout.separator is not None)
+        may_be_two_cells = mark == "," and not (table.columns[1:] or table.header)
+        return Notation(None if may_be_two_cells else mark)
 
-    def _cells(
-        self,
-        table: Table,
-        j: int | None,
-        column: Numbers | Categories,
-        notation: Notation,
-    ) -> Sequence[Cell]:
-        if j is None:
-            return [0.0] * len(table.line_numbers)
-        cells = table.columns[j]
-        if isinstance(column, Categories):
-            meant = {cell: column.meant_by(cell) for cell in set(cells)}
-            known = {c: Category(text) for c, text in meant.items() if text is not None}
-            return list(map(known.get, cells))
-        numbers = numbers_in(table, j, notation)
-        if column.median is None and None in numbers:
-            hole = cells[numbers.index(None)]
-            raise ValueError(f"{table.place(j, hole)} {NO_MEDIAN}")
-        return numbers
+    def _labels(self, column: Column) -> list[Label | None]:
+        """The class that each cell spells, or else the cell."""
+        layout = self.coding.layout
 
-    def _class_of(self, cell: str) -> Label:
-        """The class that a cell spells, or else the cell."""
-        # UCI's test files end each row with a full stop.
-        keys = cell, cell.removesuffix("."), self._value(cell)
-        return next((self._spelled[key] for key in keys if key in self._spelled), cell)
+        def value(text: str) -> object:
+            bare = text.removesuffix(".")  # as UCI's test files end each row
+            return value_of(folded(text) if layout.ignores_case else bare)
 
-    def _value(self, text: str) -> object:
-        return value_of(folded(text) if self.coding.layout.ignores_case else text)
+        spelled = {layout.spelled(label): label for label in self.classes}
+        by_value = {value(text): label for text, label in spelled.items()}
+        meaning = {c: spelled.get(c, by_value.get(value(c), c)) for c in column.counts}
+        return list(map(meaning.get, column.cells))
 
-    @cached_property
-    def _spelled(self) -> dict[object, Label]:
-        texts = {self.coding.layout.spelled(label): label for label in self.classes}
-        return {self._value(text): label for text, label in texts.items()} | {**texts}
-
-    def _places(self, table: Table) -> tuple[Sequence[int | None], int | None]:
-        """Of each feature, and of the label: by name if there are names."""
-        names, label_name = self.coding.names or [], self.coding.layout.label_name
-        if table.is_sparse:
-            return self._sparse_places(table), table.width - 1
-        numbering = list(map(str, range(table.width)))  # pandas' 0, 1, 2 are no names
+    def _found(self, table: Table) -> _Found:
+        """By name, if both have names. pandas' 0, 1, 2 are none."""
+        names, label = self.coding.names or [], self.coding.layout.label_name
+        numbering = [str(column.index) for column in table.columns]
         is_numbered = table.header == numbering and not {*names} <= {*numbering}
         if not (names and table.header) or is_numbered or len({*names}) < len(names):
-            return self._places_by_order(table)
-        unnamed = {f"column {j + 1}": j for j in table.called("")}
-        places = [
-            unnamed[name] if name in unnamed else table.find(name, by_number=False)
-            for name in names
-        ]
-        return places, next(iter(table.called(label_name) if label_name else []), None)
+            return self._by_order(table.columns)
+        unnamed = {str(column): column for column in table.called("")}
+        features = [unnamed.get(x) or table.find(x, by_number=False) for x in names]
+        return features, next(iter(table.called(label) if label else []), None)
 
-    def _sparse_places(self, table: Table) -> list[int | None]:
+    def _by_order(self, columns: Sequence[Column]) -> _Found:
+        """The features alone, or the training file's columns, label or no label."""
+        n, others = self.coding.n_columns, self.coding.layout.other_columns
+        given, width = list(columns), n + len(others)
+        while len(given) > width and not any(given[-1].cells):
+            given.pop()
+        problem = f"the rows have {len(given)} columns, but the model takes {n}"
+        as_trained = [j for j in range(width) if j not in others]
+        if len(given) == n:
+            return given, None
+        if len(given) == width - 1 > n and not self._may_be_labels(given[-1]):
+            return [given[j - (j > others[0])] for j in as_trained], None
+        if len(given) == width:
+            if self._may_be_labels(label := given[others[0]]):
+                return [given[j] for j in as_trained], label
+            problem += f"; {label} does not hold the model's labels"
+        raise ValueError(problem)
+
+    def _may_be_labels(self, column: Column) -> bool:
+        """Whether it is empty, or mostly of labels that the model knows."""
+        given = [label for label in self._labels(column) if label is not None]
+        known = sum(map({*self.classes}.__contains__, given))
+        return not self.classes or not given or 2 * known > len(given)
+
+    def _sparse(self, table: Table) -> _Found:
         names = self.coding.names or [f"x{j + 1}" for j in range(self.coding.n_columns)]
         if not all(re.fullmatch("x[0-9]+", name) for name in names):
             raise ValueError("this LIBSVM file's indices are not the model's features")
@@ -131,28 +130,6 @@ class Trained:
                 "the model's indices start at 0, but this file's may start at 1; if "
                 "they do not, write 0:0 in a row"
             )
-        return [next(iter(table.called(name)), None) for name in names]
-
-    def _places_by_order(self, table: Table) -> tuple[list[int], int | None]:
-        """The features alone, or the training file's columns, label or no label."""
-        n, others = self.coding.n_columns, self.coding.layout.other_columns
-        as_trained = [j for j in range(n + len(others)) if j not in others]
-        filled = 1 + max((j for j, c in enumerate(table.columns) if any(c)), default=0)
-        problem = f"the rows have {filled} columns, but the model takes {n}"
-        for width in range(min(table.width, n + len(others)), filled - 1, -1):
-            if width == n:
-                return list(range(n)), None
-            if width == n + len(others):
-                if self._may_be_labels(table, others[0]):
-                    return as_trained, others[0]
-                problem += f"; column {others[0] + 1} does not hold the model's labels"
-            lacks_one = width == n + len(others) - 1
-            if lacks_one and not self._may_be_labels(table, width - 1):
-                return [j - (j > others[0]) for j in as_trained], None
-        raise ValueError(problem)
-
-    def _may_be_labels(self, table: Table, j: int) -> bool:
-        """Whether the column is empty, or mostly of labels that the model knows."""
-        counts = table.counts(j)
-        known = sum(n for c, n in counts.items() if self._class_of(c) in self.classes)
-        return not self.classes or not counts or 2 * known > sum(counts.values())
+        label = table.columns[-1]
+        zeros = Column(0, "", ["0"] * len(label.cells), label.lines, "numbers")
+        return [next(iter(table.called(name)), zeros) for name in names], label

@@ -2,70 +2,55 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from adaboost_ref.files.table import Doubt, Table
+from adaboost_ref.files.table import MARKS, Column, Doubt
 from adaboost_ref.inputs.cells import (
     GROUPED,
     NOT_A_NUMBER,
     NUMBER,
-    TOO_CLOSE,
+    check_apart,
     is_number,
-    merging,
     plain_minus,
 )
 from adaboost_ref.inputs.layout import Notation
 
-MARKS = ".", ","
-_USUAL_HOLES = {"", "?", "NA", "NaN", "nan"}  # any other is read the slow way
 _SAFE_LENGTH = 15  # a float tells apart any two numbers of so many digits
 
 
-def notation_of(table: Table, columns: Sequence[int], is_wary: bool = True) -> Notation:
+def decimal_mark(
+    columns: Sequence[Column], separator: str, is_wary: bool = True
+) -> str | None:
     """The first number that fits just one mark shows it: 1.5 does, but 1.200 does not.
 
-    Failing that, the mark is the one that goes with the separator, or it is in doubt.
+    Failing that, it is the mark that goes with the separator. None leaves it in doubt.
     If `is_wary`, semicolons are reason enough to doubt a point.
     """
-    shown = (fits[0] for fits in _readings(table, columns) if len(fits) == 1)
-    if mark := next(shown, None):
-        may_be_two_cells = mark == "," and table.width == 1 and not table.header
-        return Notation(None if may_be_two_cells else mark)
-    dotted = [table.columns[j] for j in columns if any(_marked(table.columns[j], "."))]
-    if not dotted:
-        has_commas = table.separator == ";" and any(_readings(table, columns))
-        return Notation("," if has_commas else None)
-    is_beside_whole = any(cell.isdecimal() for cells in dotted for cell in cells)
-    is_unusual = is_wary and table.separator == ";"
-    may_be_thousands = is_unusual or (is_beside_whole and table.separator != ",")
-    return Notation(None if may_be_thousands else ".")
+    marked = [column for column in columns if column.marks and column.holds_numbers]
+    fits = (_fitting_marks(cell) for column in marked for cell in column.cells)
+    if shown := next((marks[0] for marks in fits if len(marks) == 1), None):
+        return shown
+    if not any("." in column.marks for column in marked):
+        return "," if marked and separator == ";" else None
+    is_beside_whole = any(cell.isdecimal() for c in marked for cell in c.cells)
+    is_unusual = is_wary and separator == ";"
+    return None if is_unusual or (is_beside_whole and separator != ",") else "."
 
 
-def rules_out(table: Table, columns: Sequence[int], mark: str) -> bool:
-    """Whether there are numbers with a mark, and none can have this decimal mark."""
-    may_fit = any(mark in fits for fits in _readings(table, columns))
-    return not may_fit and any(_readings(table, columns))
-
-
-def _readings(table: Table, columns: Sequence[int]) -> Iterator[list[str]]:
-    """For each number that holds a point or a comma, the decimal marks that fit it."""
-    for j in columns:
-        for mark in MARKS:
-            yield from map(_fitting_marks, _marked(table.columns[j], mark))
-
-
-def _marked(cells: Sequence[str], mark: str) -> Iterator[str]:
-    if mark in "".join(cells):
-        yield from (cell for cell in cells if mark in cell and is_number(cell))
+def rules_out(columns: Sequence[Column], mark: str) -> bool:
+    """Whether some cells hold a point or a comma, and this decimal mark fits none."""
+    marked = [column for column in columns if column.marks]
+    cells = (cell for c in marked for cell in c.cells if {*cell} & c.marks)
+    return bool(marked) and not any(mark in _fitting_marks(cell) for cell in cells)
 
 
 def _fitting_marks(cell: str) -> list[str]:
-    return [mark for mark in MARKS if _number(cell, Notation(mark, True)) is not None]
+    return [mark for mark in MARKS if number(cell, Notation(mark, True)) is not None]
 
 
-def _number(cell: str, notation: Notation) -> Decimal | Fraction | None:
+def number(cell: str, notation: Notation) -> Decimal | Fraction | None:
     text, mark = plain_minus(cell), notation.mark
     if "/" in text:
         return Fraction(text) if is_number(text) else None
@@ -76,55 +61,38 @@ def _number(cell: str, notation: Notation) -> Decimal | Fraction | None:
     return Decimal(text.replace(",", "."))
 
 
-def numbers_in(table: Table, j: int, notation: Notation) -> Sequence[float | None]:
+def floats_in(column: Column, notation: Notation) -> Sequence[float | None]:
     """None stands for a missing value."""
-    if quickly := plain_numbers(table.columns[j], notation.mark):
-        return quickly
-    numbers = exact_numbers(table, j, notation)
-    floats = {cell: float(x) for cell, x in numbers.items()}
-    if pair := merging(numbers.values(), floats.values()):
-        cell = next(cell for cell, x in numbers.items() if x == pair[1])
-        raise ValueError(f"{table.place(j, cell)} and {pair[0]} {TOO_CLOSE}")
-    return list(map(floats.get, table.columns[j]))
+    floats, cells = column.floats, column.cells
+    if floats and column.marks <= {notation.mark}:
+        may_merge = (
+            max(map(len, cells)) > _SAFE_LENGTH or "e-" in "".join(cells).lower()
+        )
+        if not may_merge or len(set(floats)) == len(set(cells)):
+            return floats
+    numbers = exact_numbers(column, notation)
+    rounded = {cell: float(x) for cell, x in numbers.items()}
+    check_apart(numbers.values(), rounded.values(), str(column))
+    return list(map(rounded.get, cells))
 
 
-def plain_numbers(cells: Sequence[str], mark: str | None) -> list[float | None] | None:
-    """The column, if Python's float() reads it rightly. This is the quick way."""
-    joined = "".join(cells).lower()
-    if not joined.isascii() or "_" in joined or ("." in joined and mark != "."):
-        return None
-    if mark == ",":
-        cells = [cell.replace(",", ".") for cell in cells]
-    try:
-        numbers = [None if cell in _USUAL_HOLES else float(cell) for cell in cells]
-    except ValueError:
-        return None
-    may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in joined
-    if may_merge and len(set(numbers)) < len(set(cells)):
-        return None
-    return numbers if math.isfinite(sum(filter(None, numbers))) else None
-
-
-def exact_numbers(
-    table: Table, j: int, notation: Notation
-) -> dict[str, Decimal | Fraction]:
+def exact_numbers(column: Column, notation: Notation) -> dict[str, Decimal | Fraction]:
     """The number that each cell spells, apart from the missing ones."""
     numbers = {}
-    for cell in table.counts(j):
-        number = _number(cell, notation)
-        if number is None:
-            raise _misfit(table.place(j, cell), _fitting_marks(cell), notation)
-        if not math.isfinite(number):
-            raise ValueError(f"{table.place(j, cell)} is too large a number")
-        numbers[cell] = number
+    for cell in column.counts:
+        if (x := number(cell, notation)) is None:
+            raise _misfit(column.place(cell), _fitting_marks(cell), notation.mark)
+        if not math.isfinite(x):
+            raise ValueError(f"{column.place(cell)} is too large a number")
+        numbers[cell] = x
     return numbers
 
 
-def _misfit(place: str, marks: Sequence[str], notation: Notation) -> ValueError:
-    if not marks:
+def _misfit(place: str, fitting: Sequence[str], mark: str | None) -> ValueError:
+    if not fitting:
         return ValueError(f"{place} {NOT_A_NUMBER}")
     problem = "may have thousands or a decimal"
-    if notation.mark and notation.mark not in marks:
-        problem = f"does not fit the decimal mark {notation.mark!r}"
-    likeliest_first = sorted(marks, key=lambda mark: mark != notation.mark)
+    if mark and mark not in fitting:
+        problem = f"does not fit the decimal mark {mark!r}"
+    likeliest_first = sorted(fitting, key=lambda other: other != mark)
     return Doubt(f"{place} {problem}", *(f"--decimal {m}" for m in likeliest_first))

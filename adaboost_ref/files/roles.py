@@ -1,15 +1,13 @@
-"""Whether a column is a feature at all, or only tells the rows apart.
-
-Words that hardly repeat are names, and a column headed "id" is one. Both are left out.
-A column that only resembles these is a question.
-"""
+"""What a column is for, if the user does not say: a feature, the label or nothing."""
 
 import re
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Mapping, Sequence, Set
 from enum import Enum
+from typing import NamedTuple
 
-from adaboost_ref.files.table import Doubt, Table, plain
-from adaboost_ref.inputs.cells import is_number
+from adaboost_ref.files.label_column import presumed_label
+from adaboost_ref.files.table import Column, Doubt, Table, plain
+from adaboost_ref.inputs.cells import is_blank, odd_cell
 
 _ID = re.compile(r"(?i:id|row[ ._]?names?|unnamed: ?0(\.[0-9]+)?|\W*#)")
 _SOME_ID = re.compile(r".*[a-z](Id|ID)|(?i:.*[\W_]id)")
@@ -22,9 +20,9 @@ _HINT_OF_ID = re.compile(
 _VARIABLE = re.compile(r"[xyzt][0-9]*|X[0-9]+")
 _NUMBER_INSIDE = re.compile(r"(?<![\w#<>=≤≥.-])-?[0-9]")  # but not in D1, A-12 or <=30
 
-_MOST_ROWS_OF_AN_EXERCISE, _ROWS_TO_TELL = 12, 50
-_NEVER_REPEATS, _SELDOM_REPEATS = 0.9, 0.7  # different values, as a share of the rows
+_FEW_ROWS, _MANY_ROWS = 12, 50
 _MOST_GROUPS, _MOST_RANGES = 20, 12  # that may go by an id or a name, and by numbers
+_NEVER_REPEATS, _SELDOM_REPEATS = 0.9, 0.7  # different values, as a share of the rows
 _LEAST_SERIAL = 100_000
 
 
@@ -35,64 +33,105 @@ class LeftOut(Enum):
     EMPTY = "empty"
 
 
-def column_doubt(
-    table: Table, j: int, problem: str, may_be_slip: bool = False
-) -> Doubt:
-    options = table.option("--ignore", j), table.option("--keep", j)
-    return Doubt(problem, *options, may_be_slip=may_be_slip)
+class Choices(NamedTuple):
+    """What the user says of the columns, each by name or by number from 1."""
+
+    label: str | None = None
+    weight: str | None = None
+    ignore: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    decimal: str | None = None
+    ignore_case: bool = False
 
 
-def is_id(table: Table, j: int) -> bool:
-    is_some_id = _SOME_ID.fullmatch(table.name(j)) and _never_repeats(table.columns[j])
-    return bool(is_some_id or _ID.fullmatch(table.name(j)))
+class Roles(NamedTuple):
+    label: Column
+    weight: Column | None
+    features: Sequence[Column]
+    kept: Set[Column]  # to be taken as they stand
+    left_out: Mapping[int, LeftOut]
+    doubts: Sequence[Doubt]
 
 
-def holds_names(table: Table, j: int, values: Collection[str]) -> bool:
-    """Of a column of words. It raises a `Doubt` if that is unclear."""
-    name, n_rows = table.name(j), len(table.columns[j])
-    numbered = [text for text in values if _NUMBER_INSIDE.search(text)]
-    are_many = len(values) > min(_MOST_RANGES, n_rows / 2)
-    if 2 * len(numbered) > len(values) and are_many and j not in table.categories:
-        problem = f"{table.place(j, numbered[0])} is text with a number inside"
-        raise column_doubt(table, j, problem)
-    if _never_repeats(table.columns[j]):
-        return j not in table.categories or n_rows > _MOST_ROWS_OF_AN_EXERCISE
+def roles_of(table: Table, choices: Choices, is_r2: bool) -> Roles:
+    label = None if choices.label is None else table.find(choices.label)
+    weight = None if choices.weight is None else table.find(choices.weight)
+    ignored, kept = table.find_all(choices.ignore), table.find_all(choices.keep)
+    for column in {weight} & ignored | ({label, *kept} & {weight, *ignored}) - {None}:
+        raise ValueError(f"{column} cannot have two roles")
+    free = [c for c in table.columns if c is not weight and c not in ignored]
+    filled = [column for column in free if column.name or any(column.cells)]
+    if len(filled) < 2:
+        advice = "" if table.columns[1:] else "; part cells by commas, tabs or spaces"
+        raise ValueError(f"a row needs at least one feature beside its label{advice}")
+
+    against = {c: _objection(table, c, len(filled) == 2) for c in free if c not in kept}
+    against |= dict.fromkeys(ignored, LeftOut.ASKED)
+    usable, doubt = [column for column in free if not against.get(column)], None
+    if not label:
+        label, doubt = presumed_label(table, filled, usable, is_r2)
+    reasons = {c.index: against.get(c) for c in table.columns if c is not label}
+    left_out = {j: why for j, why in reasons.items() if isinstance(why, LeftOut)}
+    doubts = [each for each in (doubt, *reasons.values()) if isinstance(each, Doubt)]
+    features = [column for column in usable if column is not label]
+    return Roles(label, weight, features, kept, left_out, doubts)
+
+
+def _objection(table: Table, column: Column, is_alone: bool) -> LeftOut | Doubt | None:
+    """Why the column is no feature, or may be none. A lone one may count the rows."""
+
+    def doubt(problem: str, advice: str = "say") -> Doubt:
+        options = table.option("--ignore", column), table.option("--keep", column)
+        return Doubt(problem, *options, advice=advice)
+
+    name, n_rows = column.name, len(column.cells)
+    if _ID.fullmatch(name) or (_SOME_ID.fullmatch(name) and _never_repeats(column)):
+        return LeftOut.ID
+    if all(map(is_blank, column.cells)):
+        return LeftOut.EMPTY
+    if column.holds_numbers:
+        is_doubtful = not is_alone and _may_number_the_rows(column)
+        return doubt(f"{column} may only number the rows") if is_doubtful else None
+    words = column.counts
+    if not column.declared and (odd := odd_cell(words)):
+        return doubt(f"{column.place(odd.cell)} {odd.problem}", "correct it, or say")
+    numbered = [] if column.declared else list(filter(_NUMBER_INSIDE.search, words))
+    if 2 * len(numbered) > len(words) > min(_MOST_RANGES, n_rows / 2):
+        return doubt(f"{column.place(numbered[0])} is text with a number inside")
+    if _never_repeats(column):
+        return None if column.declared and n_rows <= _FEW_ROWS else LeftOut.NAMES
     is_headed_so = _SOME_ID.fullmatch(name) or plain(name).endswith("name")
-    seldom_repeats = len(values) > _SELDOM_REPEATS * max(n_rows, _ROWS_TO_TELL)
-    if seldom_repeats or (is_headed_so and len(values) > _MOST_GROUPS):
-        raise column_doubt(table, j, f"{table.title(j)} may only name the rows")
-    return False
+    seldom_repeats = len(words) > _SELDOM_REPEATS * max(n_rows, _MANY_ROWS)
+    if seldom_repeats or (is_headed_so and len(words) > _MOST_GROUPS):
+        return doubt(f"{column} may only name the rows")
+    return None
 
 
-def may_number_the_rows(table: Table, j: int) -> bool:
+def _never_repeats(column: Column) -> bool:
+    return len(set(column.cells)) >= _NEVER_REPEATS * len(column.cells)
+
+
+def _may_number_the_rows(column: Column) -> bool:
     """Of whole numbers that hardly repeat, if two of three signs say so.
 
     They count the rows, they are headed like an id, or they are too many for chance.
     """
-    name, cells = table.name(j), table.columns[j]
+    name, cells = column.name, column.cells
     if not all(map(str.isdecimal, cells)) or _VARIABLE.fullmatch(name):
         return False
+    if not _never_repeats(column):  # a patient may come twice
+        return bool(_SOME_ID.fullmatch(name)) and len(set(cells)) > _MOST_GROUPS
     numbers, n_rows = set(map(float, cells)), len(cells)
-    if not _never_repeats(cells):  # a patient may come twice
-        return bool(_SOME_ID.fullmatch(name)) and len(numbers) > _MOST_GROUPS
     has_few_gaps = (max(numbers) - min(numbers)) * _NEVER_REPEATS < n_rows
     is_counting = len(numbers) == n_rows and has_few_gaps
     is_hinted = bool(_HINT_OF_ID.fullmatch(name))
-    if name in ("", "X") and n_rows >= _ROWS_TO_TELL:  # X is R's word for no name
-        is_hinted = j == 0 or min(numbers) >= _LEAST_SERIAL
-    return is_counting + is_hinted + (n_rows > _MOST_ROWS_OF_AN_EXERCISE) >= 2
+    if name in ("", "X") and n_rows >= _MANY_ROWS:  # X is R's word for no name
+        is_hinted = column.index == 0 or min(numbers) >= _LEAST_SERIAL
+    return is_counting + is_hinted + (n_rows > _FEW_ROWS) >= 2
 
 
-def naming_column(table: Table, used: Container[object]) -> Sequence[str] | None:
-    """The first column of ids or names that is not otherwise used."""
-    for j, cells in enumerate(table.columns):
-        if j in used or not all(cells):
-            continue
-        are_names = _never_repeats(cells) and not all(map(is_number, cells))
-        if are_names or is_id(table, j):
-            return cells
-    return None
-
-
-def _never_repeats(cells: Sequence[str]) -> bool:
-    return len(set(cells)) >= _NEVER_REPEATS * len(cells)
+def row_names(table: Table, spare: Sequence[Column]) -> Sequence[str] | None:
+    """The table's own, or else the first spare column of ids or names."""
+    full = (column for column in spare if column.counts and all(column.cells))
+    naming = (c for c in full if isinstance(_objection(table, c, True), LeftOut))
+    return table.row_names or next((column.cells for column in naming), None)

@@ -1,22 +1,26 @@
-"""The cells of a data file, still as text, and where in the file each one was."""
+"""The columns of a data file, still as text, and where in the file each cell was."""
 
+import math
 import reprlib
 import shlex
-from collections import Counter
-from collections.abc import Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from adaboost_ref.inputs.cells import is_blank
+from adaboost_ref.inputs.cells import is_blank, is_number
 from adaboost_ref.limits import MAX_CELLS, MAX_COLUMNS
+
+Kind = Literal["numbers", "words"]
+MARKS = ".", ","
+_USUAL_HOLES = {"", "?", "NA", "NaN", "nan"}  # any other is read the slow way
 
 
 class Doubt(ValueError):
     """A question that an option answers. The likeliest answer comes first."""
 
-    def __init__(self, problem: str, *options: str, may_be_slip: bool = False) -> None:
-        advice = "correct it, or say" if may_be_slip else "say"
+    def __init__(self, problem: str, *options: str, advice: str = "say") -> None:
         super().__init__(f"{problem}; {advice} {' or '.join(options)}")
         self.likeliest = options[0]
 
@@ -31,79 +35,103 @@ class Expected(NamedTuple):
     words: Set[str] = frozenset()  # its categories and labels
 
     def is_named_by(self, cells: Sequence[str]) -> bool:
-        """Whether the cells hold all of the model's names."""
         return bool(self.names) and self.names <= set(map(plain, cells))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    index: int
+    name: str
+    cells: Sequence[str]
+    lines: Sequence[int]
+    declared: Kind | None = None
+
+    def __str__(self) -> str:
+        return f"column {self.index + 1}" + (f" ({self.name!r})" if self.name else "")
+
+    def place(self, cell: str) -> str:
+        """The first cell that holds this text, as a message names it."""
+        shown = reprlib.repr(str(cell)) if cell else "the cell"
+        return f"line {self.lines[self.cells.index(cell)]}, {self}: {shown}"
+
+    @cached_property
+    def counts(self) -> Mapping[str, int]:
+        """How often each cell occurs, apart from the missing ones."""
+        return {c: n for c, n in Counter(self.cells).items() if not is_blank(c)}
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        if self.declared:
+            return self.declared == "numbers"
+        return self.floats is not None or all(map(is_number, self.counts))
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """Those that it holds, of the two that may be decimal."""
+        return set(filter("".join(self.cells).__contains__, MARKS))
+
+    @cached_property
+    def floats(self) -> Sequence[float | None] | None:
+        """The quick way to read plain numbers. A point or a comma is decimal here."""
+        text = "".join(self.cells)
+        if not text.isascii() or "_" in text:  # float() takes more than files mean
+            return None
+        cells = [c.replace(",", ".") for c in self.cells] if "," in text else self.cells
+        try:
+            numbers = [None if cell in _USUAL_HOLES else float(cell) for cell in cells]
+        except ValueError:
+            return None
+        return numbers if math.isfinite(sum(filter(None, numbers))) else None
 
 
 @dataclass(frozen=True)
 class Table:
-    header: Sequence[str] | None
-    columns: Sequence[Sequence[str]]
-    line_numbers: Sequence[int]
+    columns: Sequence[Column]
     separator: str = ","
     row_names: Sequence[str] | None = None
     skipped: Sequence[int] = ()  # the lines taken for titles or comments
     gaps: Sequence[int] = ()  # the lines between rows that might be empty rows
     doubt: Doubt | None = None  # whether the header is one
-    categories: Set[int] = frozenset()  # the columns that the file declares to be such
-    numbers: Set[int] = frozenset()  # likewise
     is_sparse: bool = False  # a column that is not here is all zeros
 
-    @property
-    def width(self) -> int:
-        return len(self.columns)
-
-    def name(self, j: int) -> str:
-        return self.header[j] if self.header else ""
-
-    def counts(self, j: int) -> dict[str, int]:
-        """How often each cell occurs, apart from the missing ones."""
-        return {c: n for c, n in Counter(self.columns[j]).items() if not is_blank(c)}
-
-    def title(self, j: int) -> str:
-        """A column, as a message names it."""
-        return f"column {j + 1}" + (f" ({self.name(j)!r})" if self.name(j) else "")
-
-    def place(self, j: int, cell: str) -> str:
-        """The first cell of column j that holds this text, as a message names it."""
-        line = self.line_numbers[self.columns[j].index(cell)]
-        shown = reprlib.repr(str(cell)) if cell else "the cell"
-        return f"line {line}, {self.title(j)}: {shown}"
-
-    def option(self, option: str, j: int) -> str:
-        """The option, with the number of column j unless that is some column's name."""
-        is_taken = self.called(str(j + 1))
-        return f"{option} {shlex.quote(self.name(j)) if is_taken else j + 1}"
-
-    def called(self, name: str) -> Sequence[int]:
-        """The columns of this name or, failing those, of this name in another case."""
-        alike = self._by_plain_name.get(plain(name), [])
-        return [j for j in alike if self.name(j) == name] or alike
+    @cached_property
+    def header(self) -> Sequence[str] | None:
+        names = [column.name for column in self.columns]
+        return names if any(names) else None
 
     @cached_property
-    def _by_plain_name(self) -> dict[str, list[int]]:
-        columns: dict[str, list[int]] = {}
-        for j, name in enumerate(self.header or []):
-            columns.setdefault(plain(name), []).append(j)
+    def _by_name(self) -> Mapping[str, Sequence[Column]]:
+        columns = defaultdict(list)
+        for column in self.columns:
+            columns[plain(column.name)].append(column)
         return columns
 
-    def find(self, name: str, by_number: bool = True) -> int:
+    def called(self, name: str) -> Sequence[Column]:
+        """The columns of this name or, failing those, of this name in another case."""
+        alike = self._by_name.get(plain(name), [])
+        return [column for column in alike if column.name == name] or alike
+
+    def find(self, name: str, by_number: bool = True) -> Column:
         """A column by its name, or by its number from 1."""
-        matches = self.called(name)
+        matches, width = self.called(name), len(self.columns)
         if len(matches) > 1:
             raise ValueError(f"more than one column is called {name!r}")
         if matches:
             return matches[0]
-        if by_number and name.isdecimal() and 1 <= float(name) <= self.width:
-            return int(name) - 1
-        numbered = f"numbered 1 to {self.width}"
-        known = reprlib.repr(self.header) if self.header else numbered
+        if by_number and name.isdecimal() and 1 <= float(name) <= width:
+            return self.columns[int(name) - 1]
+        known = reprlib.repr(self.header) if self.header else f"numbered 1 to {width}"
         raise ValueError(f"there is no column {name!r}; the columns are {known}")
 
-    def find_all(self, lists: Sequence[str]) -> set[int]:
+    def find_all(self, lists: Iterable[str]) -> set[Column]:
         """Each list is one name, or columns separated by commas."""
         parted = ([each] if self.called(each) else each.split(",") for each in lists)
         return {self.find(name.strip()) for names in parted for name in names if name}
+
+    def option(self, option: str, column: Column) -> str:
+        """The option, with the column's number unless that is some column's name."""
+        number = str(column.index + 1)
+        return f"{option} {shlex.quote(column.name) if self.called(number) else number}"
 
 
 def plain(name: str) -> str:

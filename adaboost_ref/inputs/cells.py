@@ -23,7 +23,6 @@ _MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "<null>", "<n
 _TRUTHS = {"true": True, "false": False}
 
 NOT_A_NUMBER = "is not a finite number"
-TOO_CLOSE = "differ by less than a float can hold; shift the column, or round it"
 
 _LEAST_BLOOD_PRESSURE = 20
 _MOST_GRADES, _MOST_SIZES = 12, 5  # as in 2, 3, 4, more; and in 8 GB, 16 GB
@@ -117,13 +116,13 @@ def look_alikes(texts: Iterable[str]) -> tuple[str, str] | None:
     return None
 
 
-def merging(
-    numbers: Iterable[object], floats: Iterable[float]
-) -> tuple[object, object] | None:
-    """Two different numbers that have become one float."""
+def check_apart(numbers: Iterable[object], floats: Iterable[float], where: str) -> None:
+    """Refuse two different numbers that have become one float."""
     first_with: dict[float, object] = {}
     for number, rounded in zip(numbers, floats, strict=True):
         first = first_with.setdefault(rounded, number)
         if first != number and type(first) is type(number):
-            return first, number
-    return None
+            raise ValueError(
+                f"in {where}, {first} and {number} differ by less than a float can "
+                "hold; shift the column, or round it"
+            )

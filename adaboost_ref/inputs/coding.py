@@ -5,13 +5,12 @@ column of categories is a 0/1 feature for each category. Either has one more 0/1
 feature, for "is missing", if it had holes in training.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from adaboost_ref.inputs.cells import folded, value_of
 from adaboost_ref.inputs.columns import (
-    Columns,
     as_numbers,
     columns_of,
     distinct,
@@ -40,21 +39,15 @@ class Numbers:
         return [Measure(name)]
 
     def encode(self, cells: Sequence[object], j: int) -> list[Values]:
-        return self.filled(*as_numbers(cells, j), j)
-
-    def filled(
-        self, numbers: list[float], holes: Sequence[int], j: int
-    ) -> list[Values]:
-        if not holes and not self.has_holes:
-            return [numbers]
-        if self.median is None:
-            raise ValueError(f"X[{holes[0]}][{j}] {NO_MEDIAN}")
-        is_hole = [0] * (len(numbers) + len(holes))
-        for i in holes:
-            is_hole[i] = 1
-        present = iter(numbers)
-        column = [self.median if hole else next(present) for hole in is_hole]
-        return [column, Indicator(is_hole, 1)] if self.has_holes else [column]
+        numbers, holes = as_numbers(cells, j)
+        if holes:
+            if self.median is None:
+                raise ValueError(f"X[{holes.index(1)}][{j}] {NO_MEDIAN}")
+            present = iter(numbers)
+            numbers = [self.median if hole else next(present) for hole in holes]
+        if self.has_holes:
+            return [numbers, Indicator(holes or [0] * len(cells), 1)]
+        return [numbers]
 
 
 @dataclass(frozen=True)
@@ -146,15 +139,16 @@ class Coding:
         """If both the fit and X name their columns, X's are picked out by name."""
         names = column_names(X)
         if self.names is None or names is None or names == list(self.names):
-            given, places = columns_of(X, self.n_columns), list(range(self.n_columns))
-        else:
-            given, places = columns_of(X), _places(self.names, names)
-        if given.floats and self.is_plain:
-            return Matrix([given.floats[j] for j in places])
-        pairs = zip(self.columns, places, strict=True)
-        return Matrix([f for each, j in pairs for f in each.encode(given.cells[j], j)])
+            return self.encode_columns(enumerate(columns_of(X, self.n_columns)))
+        given = columns_of(X)
+        return self.encode_columns((j, given[j]) for j in _places(self.names, names))
 
-    @cached_property
+    def encode_columns(self, given: Iterable[tuple[int, Sequence[object]]]) -> Matrix:
+        """Each comes with its place in X."""
+        pairs = zip(self.columns, given, strict=True)
+        return Matrix([f for each, (j, cells) in pairs for f in each.encode(cells, j)])
+
+    @property
     def is_plain(self) -> bool:
         """Whether each column is just one feature, of its own numbers."""
         return all(isinstance(c, Numbers) and not c.has_holes for c in self.columns)
@@ -169,28 +163,21 @@ def _places(fitted: Sequence[str], names: Sequence[str]) -> list[int]:
     return [names.index(name) for name in fitted]
 
 
-def learn_coding(
-    given: Columns, names: Sequence[str] | None, kept: Sequence[int]
-) -> tuple[Coding, Matrix]:
-    """Learned from the kept rows alone, which it returns coded. All are checked."""
-    columns: list[Numbers | Categories] = []
-    features: list[Values] = []
-    for j, cells in enumerate(given.cells):
-        floats = given.floats[j] if given.floats else None
-        is_text = not floats and (j in given.declared or holds_categories(cells, j))
-        if len(kept) < len(cells):
-            (distinct if is_text else as_numbers)(cells, j)
-            cells, floats = [cells[i] for i in kept], None
-        if is_text:
-            found = distinct(cells, j)
-            known = {text_of(cell) for cell in found if not is_missing(cell)}
-            has_holes = None in map(Categories(list(known)).meant_by, found)
-            columns.append(Categories(sorted(known), has_holes))
-            features += columns[-1].encode(cells, j)
-        else:
-            numbers, holes = (floats, []) if floats else as_numbers(cells, j)
-            # The lower of two middle values, so that no new threshold appears.
-            median = sorted(numbers)[(len(numbers) - 1) // 2] if numbers else 0.0
-            columns.append(column := Numbers(median, bool(holes)))
-            features += column.filled(numbers, holes, j)
-    return Coding(columns, names), Matrix(features)
+def learn_column(
+    cells: Sequence[object], j: int, kept: Sequence[int]
+) -> Numbers | Categories:
+    """Its kind is that of all its cells, but only the kept rows teach the rest."""
+    is_text = holds_categories(cells, j)
+    if len(kept) < len(cells):
+        (distinct if is_text else as_numbers)(cells, j)
+        cells = [cells[i] for i in kept]
+    if is_text:
+        found = distinct(cells, j)
+        known = sorted({text_of(cell) for cell in found if not is_missing(cell)})
+        return Categories(
+            known, has_holes=None in map(Categories(known).meant_by, found)
+        )
+    numbers, holes = as_numbers(cells, j)
+    # The lower of two middle values, so that no new threshold appears.
+    median = sorted(numbers)[(len(numbers) - 1) // 2] if numbers else 0.0
+    return Numbers(median, has_holes=bool(holes))

@@ -1,20 +1,19 @@
-"""Takes X apart into columns, each of numbers or of categories, with None for holes."""
+"""Takes X apart into columns, each of numbers or of categories."""
 
 import math
 import reprlib
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Hashable, Sequence
 from itertools import chain
 from operator import countOf
-from typing import NamedTuple, NoReturn, TypeGuard
+from typing import NoReturn, TypeGuard
 
 from adaboost_ref.inputs.cells import (
-    TOO_CLOSE,
     Category,
+    check_apart,
     is_blank,
     is_number,
-    merging,
     odd_cell,
 )
 from adaboost_ref.inputs.features import (
@@ -25,37 +24,31 @@ from adaboost_ref.inputs.features import (
 )
 
 
-class Columns(NamedTuple):
-    cells: Sequence[Sequence[object]]
-    floats: Sequence[list[float]] | None = None  # the same, if they need no more checks
-    declared: Set[int] = frozenset()  # those of pandas' category type
+class _Declared(list[object]):
+    """A column of pandas' category type."""
 
 
-def columns_of(X: object, width: int | None = None) -> Columns:
-    if hasattr(X, "dtype") and hasattr(X, "shape") and hasattr(X, "__array__"):
-        if X.dtype == "float64" and len(X.shape) == 2 and not hasattr(X, "mask"):
-            check_shape(X.shape[0], X.shape[1], width)
-            columns = X.__array__().T.tolist()  # which spares a look at each cell
-            are_finite = math.isfinite(sum(map(sum, columns)))
-            return Columns(columns, columns if are_finite else None)
-    elif hasattr(X, "dtypes") and hasattr(X, "items") and hasattr(X, "shape"):
-        kinds = [str(kind) for kind in X.dtypes] if len(X.shape) == 2 else []
-        if kinds and {*kinds} != {"float64"}:  # one array would blur these
-            check_shape(X.shape[0], X.shape[1], width)
-            columns = [series.tolist() for _, series in X.items()]
-            declared = {j for j, kind in enumerate(kinds) if kind == "category"}
-            for j in declared:
-                columns[j] = list(map(_declared, columns[j]))
-            return Columns(columns, None, declared)
+class _Checked(list[float]):
+    """A column of finite floats, which needs no more looks at each cell."""
+
+
+def columns_of(X: object, width: int | None = None) -> Sequence[Sequence[object]]:
+    if hasattr(X, "shape") and len(X.shape) == 2:
+        check_shape(X.shape[0], X.shape[1], width)
+        if hasattr(X, "items") and hasattr(X, "dtypes"):  # one array would blur these
+            return [
+                _Declared(map(_declared, c)) if c.dtype == "category" else c.tolist()
+                for _, c in X.items()
+            ]
+        is_plain = getattr(X, "dtype", None) == "float64" and not hasattr(X, "mask")
+        if is_plain and hasattr(X, "__array__"):
+            columns = X.__array__().T.tolist()
+            return [_Checked(c) if math.isfinite(sum(c)) else c for c in columns]
     rows = table_rows(X, width)
     flat, width = list(chain.from_iterable(rows)), len(rows[0])
-    floats = (
-        flat if _are_floats(flat) and math.isfinite(sum(flat)) else finite_floats(flat)
-    )
-    if floats is None or (floats is not flat and floats != flat):
-        return Columns([flat[j::width] for j in range(width)])
-    columns = [floats[j::width] for j in range(width)]
-    return Columns(columns, columns)
+    if _are_floats(flat) and math.isfinite(sum(flat)):
+        return [_Checked(flat[j::width]) for j in range(width)]
+    return [flat[j::width] for j in range(width)]
 
 
 def _declared(cell: object) -> object:
@@ -63,10 +56,6 @@ def _declared(cell: object) -> object:
     if isinstance(cell, str) or not (is_missing(cell) or is_finite_number(cell)):
         return Category(cell)
     return cell
-
-
-def _are_floats(cells: Sequence[object]) -> TypeGuard[list[float]]:
-    return type(cells[0]) is float and countOf(map(type, cells), float) == len(cells)
 
 
 def is_missing(cell: object) -> bool:
@@ -101,9 +90,11 @@ def distinct(cells: Sequence[object], j: int) -> list[object]:
 
 
 def holds_categories(cells: Sequence[object], j: int) -> bool:
-    kinds = set(map(type, cells))
-    if Category in kinds or not any(issubclass(kind, str) for kind in kinds):
-        return Category in kinds
+    kinds = set() if isinstance(cells, _Checked) else set(map(type, cells))
+    if isinstance(cells, _Declared) or Category in kinds:
+        return True
+    if not any(issubclass(kind, str) for kind in kinds):
+        return False
     present = {text_of(c): c for c in distinct(cells, j) if not is_missing(c)}
     times = Counter(cells)
     if odd := odd_cell({text_of(c): n for c, n in times.items() if not is_missing(c)}):
@@ -118,21 +109,24 @@ def holds_categories(cells: Sequence[object], j: int) -> bool:
 
 
 def as_numbers(cells: Sequence[object], j: int) -> tuple[list[float], list[int]]:
-    """The numbers that are there, and the rows that have none."""
-    holes: list[int] = []
-    present, numbers = cells, finite_floats(cells)
-    if numbers is None:
-        holes = [i for i, cell in enumerate(cells) if is_missing(cell)]
-        missing = set(holes)
-        present = [cell for i, cell in enumerate(cells) if i not in missing]
+    """The numbers that are there and, if there are holes, 1 or 0 for each cell."""
+    if isinstance(cells, _Checked):
+        return cells, []
+    present, holes = list(cells), []
+    if (numbers := finite_floats(present)) is None:
+        holes = [int(is_missing(cell)) for cell in cells]
+        present = [cell for cell, hole in zip(cells, holes, strict=True) if not hole]
         numbers = finite_floats(present)
     if numbers is None:
         odd = next(cell for cell in present if not is_finite_number(cell))
         _refuse(cells, odd, j, "not a finite number")
-    were_rounded = numbers != list(present)
-    if were_rounded and (pair := merging(present, numbers)):
-        raise ValueError(f"in column {j} of X, {pair[0]} and {pair[1]} {TOO_CLOSE}")
+    if numbers != present:
+        check_apart(present, numbers, f"column {j} of X")
     return numbers, holes
+
+
+def _are_floats(cells: Sequence[object]) -> TypeGuard[list[float]]:
+    return type(cells[0]) is float and countOf(map(type, cells), float) == len(cells)
 
 
 def _refuse(cells: Sequence[object], cell: object, j: int, problem: str) -> NoReturn:

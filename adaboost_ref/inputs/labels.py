@@ -2,7 +2,6 @@
 
 import math
 import reprlib
-import unicodedata
 from collections.abc import Hashable, Sequence
 from typing import TypeAlias
 
@@ -56,10 +55,6 @@ def is_measurement(labels: Sequence[Label]) -> bool:
     return not (are_whole and min(numbers) in (-1, 0, 1) and max(numbers) < 2 * k)
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
 def sorted_classes(labels: Sequence[Label]) -> list[Label]:
     """The distinct labels, least first."""
     classes = list(dict.fromkeys(labels))
@@ -71,10 +66,9 @@ def sorted_classes(labels: Sequence[Label]) -> list[Label]:
             "for classes"
         )
     if twins := look_alikes(label for label in classes if isinstance(label, str)):
-        shown = ascii if len({*map(_composed, twins)}) == 1 else repr
         raise ValueError(
-            f"the labels {shown(twins[0])} and {shown(twins[1])} differ only in case "
-            "or spacing, or as little; spell them alike, or rename one"
+            f"the labels {twins[0]!a} and {twins[1]!a} differ only in case or spacing, "
+            "or as little; spell them alike, or rename one"
         )
     signs = {plain_minus(c): c for c in classes if isinstance(c, str)}
     if len(classes) == 2 and set(signs) == {"-", "+"}:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from adaboost_ref.arithmetic import Real, convert, total
-from adaboost_ref.inputs.coding import Coding, learn_coding
+from adaboost_ref.inputs.coding import Coding, learn_column
 from adaboost_ref.inputs.columns import columns_of
 from adaboost_ref.inputs.features import column_names
 from adaboost_ref.inputs.labels import (
@@ -81,11 +81,13 @@ def _weighted_rows(
     X: object, sample_weight: object
 ) -> tuple[int, Sequence[int], Matrix, Sequence[Number] | None, Coding]:
     columns, weights = columns_of(X), None
-    n = len(columns.cells[0])
+    n = len(columns[0])
     kept: Sequence[int] = range(n)
     if sample_weight is not None:
         given = checked_weights(sample_weight, n)
         kept = [i for i in kept if given[i]]
         weights = [given[i] for i in kept]
-    coding, rows = learn_coding(columns, column_names(X), kept)
-    return n, kept, rows, weights, coding
+    kinds = [learn_column(cells, j, kept) for j, cells in enumerate(columns)]
+    coding = Coding(kinds, column_names(X))
+    rows = coding.encode_columns(enumerate(columns))
+    return n, kept, rows if len(kept) == n else rows.take(kept), weights, coding

@@ -12,11 +12,11 @@ from adaboost_ref.reports.wording import count, listed, printable
 
 
 def roles(table: Table, data: Dataset) -> Iterator[str]:
-    yield f"The label is {table.title(data.layout.other_columns[0])}."
+    yield f"The label is {table.columns[data.layout.other_columns[0]]}."
     if table.row_names is not None:
         yield "The unnamed first column is left out, as row names."
     if data.left_out:
-        each = [f"{table.title(j)}, {why.value}" for j, why in data.left_out.items()]
+        each = [f"{table.columns[j]}, {why.value}" for j, why in data.left_out.items()]
         yield f"Left out: {listed(each, between='; ')}."
 
 
@@ -50,10 +50,12 @@ def findings(coding: Coding, rows: Matrix) -> Iterator[str]:
 
 def surprises(coding: Coding, rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
     """What a model meets in new rows that it never met in training."""
-    columns = zip(*rows, strict=True)
-    for name, column, cells in zip(
-        coding.column_names(), coding.columns, columns, strict=True
-    ):
+    named = zip(coding.column_names(), coding.columns, strict=True)
+    for (name, column), given in zip(named, zip(*rows, strict=True), strict=True):
+        cells: Sequence[Cell] = given
+        if isinstance(column, Categories):
+            meant = {cell: column.meant_by(cell) for cell in set(cells)}
+            cells = list(map(meant.__getitem__, cells))
         if not column.has_holes and (n := cells.count(None)):
             taken = _stand_in(column) or ", taken as none of its categories"
             yield f"{name}: {count(n, 'missing value')}{taken}; training had none."

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from adaboost_ref.files.fields import Fields
-from adaboost_ref.files.numerals import MARKS
 from adaboost_ref.files.separator import SEPARATORS
+from adaboost_ref.files.table import MARKS
 from adaboost_ref.inputs.coding import Categories, Coding, Numbers
 from adaboost_ref.inputs.layout import Layout, Notation
 from adaboost_ref.limits import MAX_CELLS

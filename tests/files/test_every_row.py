@@ -7,9 +7,10 @@ import random
 import pytest
 
 from adaboost_ref import AdaBoost
-from adaboost_ref.files.datasets import Choices, training_data
+from adaboost_ref.files.datasets import training_data
 from adaboost_ref.files.formats import read_table
 from adaboost_ref.files.new_rows import Trained
+from adaboost_ref.files.roles import Choices
 from adaboost_ref.files.table import Expected
 
 TABLES = 200
@@ -87,5 +88,6 @@ def test_some_rows_are_read_as_among_all_the_rows_or_refused(separator):
             except ValueError:
                 continue
             read += 1
-            assert [data.X[i] for i in chosen] == X, (text, new)
+            whole, part = map(model.coding_.encode, (data.X, X))
+            assert [whole[i] for i in chosen] == list(part), (text, new)
     assert read > TABLES / 4

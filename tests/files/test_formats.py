@@ -177,4 +177,5 @@ def test_a_table_comes_back_cell_for_cell_or_is_refused(rows, write):
         event("refused")
         assert "line " in str(error) or "no rows" in str(error)
     else:
-        assert [table.header, *map(list, zip(*table.columns, strict=True))] == rows
+        columns = [(column.name, *column.cells) for column in table.columns]
+        assert list(map(list, zip(*columns, strict=True))) == rows

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import pytest
 
-from adaboost_ref.files.datasets import Choices, training_data
+from adaboost_ref.files.datasets import training_data
 from adaboost_ref.files.formats import read_table
-from adaboost_ref.files.roles import LeftOut
+from adaboost_ref.files.roles import Choices, LeftOut
 from adaboost_ref.inputs.labels import sorted_classes
 
 
@@ -145,7 +145,7 @@ def test_missing_values_and_fractions():
     "cells", [[2**53, 2**53 + 1], ["0.1", "0.10000000000000000001"], ["0", "1e-999"]]
 )
 def test_values_that_a_float_would_merge_are_refused(cells):
-    with pytest.raises(ValueError, match=r"line 3, .* less than a float can hold"):
+    with pytest.raises(ValueError, match=r"in column 1 .* less than a float can hold"):
         data(with_column("t", cells))
 
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adaboost_ref.files.datasets import Choices, training_data
+from adaboost_ref.files.datasets import training_data
 from adaboost_ref.files.formats import read_table
+from adaboost_ref.files.roles import Choices
 from adaboost_ref.files.table import Doubt, Expected
 from adaboost_ref.files.text import read_text
 
@@ -256,7 +257,7 @@ def test_a_row_of_dashes_is_a_row(separator):
 
 def test_a_first_line_that_counts_the_rows_is_a_title_unless_it_may_be_a_header():
     table = read_table("2,4,no,yes\n1,2,3,4,0\n4,5,6,7,1\n")
-    assert (table.header, table.skipped, table.line_numbers) == (None, [1], [2, 3])
+    assert (table.header, table.skipped, table.columns[0].lines) == (None, [1], [2, 3])
     with pytest.raises(ValueError, match="say --header or --no-header"):
         read("2,3,no,yes\n1,2,3,0\n4,5,6,1\n")
 

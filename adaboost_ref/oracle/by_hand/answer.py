@@ -65,7 +65,7 @@ def read_answer(
 ) -> Answer:
     """`votes_of` gives a rule's vote on each row."""
     table = _table(text)
-    n, lines, places = len(first_weights), table.line_numbers, _places(table)
+    n, lines, places = len(first_weights), table.columns[0].lines, _places(table)
     if n * len(lines) > MAX_MARKED_WEIGHTS:
         raise ValueError(
             f"{len(lines):,} rounds on {n:,} rows are over the limit of "
@@ -82,7 +82,7 @@ def read_answer(
         _round(dict(zip(cells, row, strict=True)), n, votes_of)
         for row in zip(*cells.values(), strict=True)
     ]
-    others = [table.name(j) for j in range(table.width) if j not in places.values()]
+    others = [c.name for c in table.columns if c.index not in places.values()]
     return Answer(rounds, list(filter(None, others)))
 
 
@@ -99,8 +99,8 @@ def _table(text: str) -> Table:
     table = read_table("\n".join(lines), Expected(has_header=True, names=names))
     if not all(map(str.isdigit, table.row_names or ())):
         raise ValueError(
-            f"line {table.line_numbers[0]} has more cells than there are headings; put "
-            "a cell that holds a comma in double quotes"
+            f"line {table.columns[0].lines[0]} has more cells than there are headings; "
+            "put a cell that holds a comma in double quotes"
         )
     return table
 
@@ -117,9 +117,11 @@ def _name_of(heading: str) -> str | None:
 
 def _places(table: Table) -> dict[str, int]:
     places: dict[str, int] = {}
-    for j in range(table.width):
-        if (name := _name_of(table.name(j))) and places.setdefault(name, j) != j:
-            both = f"{table.title(places[name])} and {table.title(j)}"
+    for j in range(len(table.columns)):
+        if (name := _name_of(table.columns[j].name)) and places.setdefault(
+            name, j
+        ) != j:
+            both = f"{table.columns[places[name]]} and {table.columns[j]}"
             raise ValueError(f"{both} both look like the {name}; make them one")
     if "next weights" in places:
         places.pop("weights", None)
@@ -133,8 +135,8 @@ def _places(table: Table) -> dict[str, int]:
 
 def _cells(table: Table, j: int, lines: Sequence[int]) -> list[tuple[int, str]]:
     """Each with its line. A % in the heading stands for one in every cell."""
-    texts = ["" if _BLANK.fullmatch(text) else text for text in table.columns[j]]
-    if "%" in table.name(j):
+    texts = ["" if _BLANK.fullmatch(text) else text for text in table.columns[j].cells]
+    if "%" in table.columns[j].name:
         texts = [re.sub(r"(\d)(?=$|[;\s]|,\s)(?! ?%)", r"\1%", text) for text in texts]
     return list(zip(lines, texts, strict=True))
 
