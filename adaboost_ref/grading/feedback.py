@@ -54,9 +54,9 @@ def _told(finding: Finding) -> list[str]:
     """In the oracle's words, less those that are for whoever wrote the adapter."""
     mendable = [c for c in finding.causes if not c.name.startswith("undeclared-")]
     causes = mendable or [replace(cause, remedy="") for cause in finding.causes]
-    message = finding.message
-    if finding.or_steps:
-        message += f" (the fault may instead be in: {', '.join(finding.or_steps)})"
-    own = replace(finding, message=message, causes=causes, or_steps=(), case=None)
+    own = replace(finding, causes=causes, case=None)
+    if finding.or_steps and not finding.undecided:
+        doubt = f"the fault may instead be in: {', '.join(finding.or_steps)}"
+        own = replace(own, message=f"{finding.message} ({doubt})", or_steps=())
     _verdict, _blank, *lines = str(Report({}, [own])).split("\n")
     return lines

@@ -46,7 +46,7 @@ class Grade:
         return passed / asked if passed else 0.0
 
     def reason(self) -> str:
-        reasons = [*self.faults, *(f"{f.step}: {f.message}" for f in self.findings)]
+        reasons = [*self.faults, *(f"{f.where}: {f.message}" for f in self.findings)]
         skipped = [f"skipped {each}" for each in self.skipped[:_MOST_SKIPPED]]
         return "; ".join([*reasons, *skipped]) if reasons else ""
 

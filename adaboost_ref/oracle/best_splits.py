@@ -1,18 +1,10 @@
 """The oracle's own search: every split of the data, and which of them are best."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import (
-    accumulate,
-    chain,
-    compress,
-    groupby,
-    pairwise,
-    permutations,
-    product,
-)
+from itertools import accumulate, compress, pairwise, permutations, product
 from operator import add
 from typing import NamedTuple
 
@@ -21,6 +13,7 @@ from adaboost_ref.oracle.precision import DOUBLE_NOISE, FLOAT32_NOISE
 from adaboost_ref.stumps import Row, Stump
 
 Side = Sequence[float]  # the weight of each class among some rows
+Sides = Mapping[int, Side]  # for each vote, that of the rows that get it
 
 
 def misclassified(side: Side) -> float:
@@ -57,84 +50,29 @@ class Split(NamedTuple):
     left: Side
     right: Side
 
-
-class Cuts(NamedTuple):
-    """Some places between one feature's values, in order."""
-
-    values: Sequence[float]
-    counts: Sequence[Sequence[int]]  # for each class, its rows to the left of each
+    def cost(self, criterion: Criterion) -> float:
+        """By error, the sides get two labels, even if one class leads in both."""
+        _, _, left, right = self
+        cost = IMPURITIES[criterion](left) + IMPURITIES[criterion](right)
+        if criterion == "error" and left.index(max(left)) == right.index(max(right)):
+            return cost + min(max(side) - sorted(side)[-2] for side in (left, right))
+        return cost
 
 
 class Column:
     """One feature's rows, in the order of their values."""
 
-    def __init__(
-        self, x: Sequence[float], y: Sequence[int], rows: Sequence[int], k: int
-    ) -> None:
-        self.x, self.y, self.order = x, y, sorted(rows, key=x.__getitem__)
-        self.rows_of_class: list[list[int]] = [[] for _ in range(k)]
-        for i in self.order:
-            self.rows_of_class[y[i]].append(i)
+    def __init__(self, x: Sequence[float], rows: Sequence[int]) -> None:
+        self.x, self.order = x, sorted(rows, key=x.__getitem__)
+        self._is_cut_after = [x[i] < x[j] for i, j in pairwise(self.order)]
+        self.cuts = [x[i] for i in compress(self.order, self._is_cut_after)]
 
-    def _cuts(self, inside_one_class: bool) -> Cuts:
-        count, values, counts = [0] * len(self.rows_of_class), [], []
-        groups = groupby(self.order, key=self.x.__getitem__)
-        labelled = [(value, [self.y[i] for i in rows]) for value, rows in groups]
-        for (value, here), (_, following) in pairwise(labelled):
-            for k in here:
-                count[k] += 1
-            if inside_one_class or len({*here, *following}) > 1:
-                values.append(value)
-                counts.append(tuple(count))
-        return Cuts(values, list(zip(*counts, strict=True)))
+    def running_sums(self, terms: Sequence[float]) -> tuple[list[float], float]:
+        """The sum of the rows' terms to the left of each cut, and the sum of all."""
+        sums = list(accumulate([terms[i] for i in self.order]))
+        return list(compress(sums, self._is_cut_after)), sums[-1]
 
-    @cached_property
-    def every_cut(self) -> Cuts:
-        return self._cuts(inside_one_class=True)
-
-    @cached_property
-    def borders(self) -> Cuts:
-        """Impurities are concave, so no cut inside a run of one class beats these."""
-        return self._cuts(inside_one_class=False)
-
-    def lefts(self, cuts: Cuts, weights: Sequence[float]) -> Iterator[list[float]]:
-        """For each class, its weight to the left of each cut, and last its whole."""
-        for rows, counts in zip(self.rows_of_class, cuts.counts, strict=False):
-            running = [0.0, *accumulate([weights[i] for i in rows])]
-            yield [running[count] for count in counts] + running[-1:]
-
-    def sides(
-        self, cuts: Cuts, weights: Sequence[float]
-    ) -> tuple[Iterator[Side], Iterator[Side]]:
-        """The left side of each cut, and the right side of each."""
-        left, right = [], []
-        for *on_the_left, whole in self.lefts(cuts, weights):
-            left.append(on_the_left)
-            right.append([whole - w for w in on_the_left])
-        return zip(*left, strict=True), zip(*right, strict=True)
-
-    def costs(self, criterion: Criterion, weights: Sequence[float]) -> Iterable[float]:
-        """The impurity that is left by a cut at each border."""
-        if criterion == "gini" and len(self.borders.counts) == 2:  # twice as fast
-            (*minuses, minus), (*pluses, plus) = self.lefts(self.borders, weights)
-            return [
-                2 * m * p / (m + p or 1)
-                + 2 * (minus - m) * (plus - p) / (minus - m + (plus - p) or 1)
-                for m, p in zip(minuses, pluses, strict=True)
-            ]
-        impurity = IMPURITIES[criterion]
-        left, right = self.sides(self.borders, weights)
-        return map(add, map(impurity, left), map(impurity, right))
-
-    @cached_property
-    def _can_cut(self) -> Sequence[bool]:
-        return [self.x[i] < self.x[j] for i, j in pairwise(self.order)]
-
-    def running_sums(self, terms: Sequence[float]) -> Iterator[float]:
-        """The sum of the rows' terms to the left of each cut."""
-        return compress(accumulate([terms[i] for i in self.order]), self._can_cut)
-
-    def separates(self, votes: Sequence[int]) -> bool:
+    def separates(self, votes: Sequence[object]) -> bool:
         """Whether the votes change at one cut of this feature at most."""
         changes = ((i, j) for i, j in pairwise(self.order) if votes[i] != votes[j])
         first = next(changes, None)
@@ -142,29 +80,20 @@ class Column:
 
 
 class Search:
-    """A data set, sorted once. Rows that are not `present` offer no cuts."""
+    """A data set, sorted once. Rows that were given no weight offer no cuts."""
 
     def __init__(
-        self,
-        X: Sequence[Row],
-        y: Sequence[int],
-        codes: Sequence[int],
-        present: Sequence[float] | None = None,
+        self, X: Sequence[Row], y: Sequence[int], codes: Sequence[int], given: Side
     ) -> None:
         self.codes = codes
         self.class_of = [codes.index(label) for label in y]
-        rows = [i for i in range(len(y)) if present is None or present[i]]
-        self.columns = [
-            Column(x, self.class_of, rows, len(codes)) for x in zip(*X, strict=True)
-        ]
+        rows = [i for i, weight in enumerate(given) if weight]
+        self.columns = [Column(x, rows) for x in zip(*X, strict=True)]
 
     @cached_property
     def head_counts(self) -> list[Split]:
         """Every split, with the number of rows of each class in place of its weight."""
         return Choice(self, [1.0] * len(self.class_of)).splits
-
-    def is_a_stump(self, votes: Sequence[int]) -> bool:
-        return any(column.separates(votes) for column in self.columns)
 
 
 @dataclass
@@ -177,157 +106,136 @@ class Choice:
     search: Search
     weights: Sequence[float]
     rounding: float = 0.0
-
-    def __post_init__(self) -> None:
-        self._least: dict[Criterion, float] = {}
-        self._least_unlike: dict[Criterion, float] = {}
+    _costs: dict[Criterion, list[float]] = field(default_factory=dict)
 
     def at_most(self, cost: float, bound: float) -> bool:
         return cost <= bound * (1 + FLOAT32_NOISE) + DOUBLE_NOISE + 4 * self.rounding
 
-    def leads(self, side: Side, k: int) -> bool:
-        return self.at_most(max(side), side[k])
+    def leaders(self, side: Side) -> set[int]:
+        """The labels that have the greatest weight there."""
+        top, classes = max(side), zip(self.search.codes, side, strict=True)
+        return {code for code, w in classes if self.at_most(top, w)}
 
-    def _leaders(self, side: Side) -> list[int]:
-        top = max(side)
-        return [k for k, w in enumerate(side) if self.at_most(top, w)]
+    def sides(self, votes: Sequence[int]) -> Sides:
+        sides = {vote: [0.0] * len(self.search.codes) for vote in set(votes)}
+        for w, k, vote in zip(self.weights, self.search.class_of, votes, strict=True):
+            sides[vote][k] += w
+        return sides
 
-    @cached_property
-    def splits(self) -> list[Split]:
-        return [
-            Split(j, *split)
-            for j, column in enumerate(self.search.columns)
-            for split in zip(
-                column.every_cut.values,
-                *column.sides(column.every_cut, self.weights),
-                strict=True,
-            )
-        ]
+    def error(self, sides: Sides) -> float:
+        index = self.search.codes.index
+        return sum([sum(side) - side[index(vote)] for vote, side in sides.items()])
 
-    def least(self, criterion: Criterion) -> float:
-        """The least impurity of any split; infinite if every feature is constant."""
-        if criterion == "error" and len(self.search.codes) == 2:
-            with_two = self.least_error_with_two_labels
-            return min(with_two, *self._wholes) if with_two < math.inf else with_two
-        if criterion not in self._least:
-            costs = (c.costs(criterion, self.weights) for c in self.search.columns)
-            self._least[criterion] = min(chain(*costs), default=math.inf)
-        return self._least[criterion]
+    def impurity(self, criterion: Criterion, sides: Sides) -> float:
+        return sum(map(IMPURITIES[criterion], sides.values()))
+
+    def cost(self, criterion: Criterion, sides: Sides) -> float:
+        if criterion == "error":
+            return self.error(sides)
+        return self.impurity(criterion, sides)
 
     @cached_property
     def _wholes(self) -> Side:
-        """The weight of each class."""
         return self.sides([0] * len(self.weights))[0]
+
+    @cached_property
+    def _lefts_and_rights(self) -> tuple[list[Side], list[Side]]:
+        """Of every cut of every feature."""
+        lefts: list[list[float]] = [[] for _ in self.search.codes]
+        rights: list[list[float]] = [[] for _ in self.search.codes]
+        rows = list(zip(self.weights, self.search.class_of, strict=True))
+        for k in range(len(self.search.codes)):
+            of_this_class = [w * (c == k) for w, c in rows]
+            for column in self.search.columns:
+                sums, whole = column.running_sums(of_this_class)
+                lefts[k] += sums
+                rights[k] += [whole - w for w in sums]
+        return [*zip(*lefts, strict=True)], [*zip(*rights, strict=True)]
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        columns = enumerate(self.search.columns)
+        cuts = [(j, value) for j, column in columns for value in column.cuts]
+        every = zip(cuts, *self._lefts_and_rights, strict=True)
+        return [Split(*cut, left, right) for cut, left, right in every]
+
+    def costs(self, criterion: Criterion) -> list[float]:
+        """The impurity that each split leaves."""
+        if criterion not in self._costs:
+            impurity, (lefts, rights) = IMPURITIES[criterion], self._lefts_and_rights
+            sums = map(add, map(impurity, lefts), map(impurity, rights))
+            self._costs[criterion] = list(sums)
+        return self._costs[criterion]
+
+    def least(self, criterion: Criterion) -> float:
+        """The least impurity of any split; infinite if every feature is constant."""
+        if criterion == "error" and len(self.search.codes) == 2:  # the quick way
+            with_two = self.least_error_with_two_labels
+            return min(with_two, *self._wholes) if with_two < math.inf else with_two
+        return min(self.costs(criterion), default=math.inf)
 
     @cached_property
     def least_error_with_two_labels(self) -> float:
         """For a search that never puts one label on both sides."""
         if len(self.search.codes) > 2:
-            return min(map(error_with_two_labels, self.splits), default=math.inf)
+            return min((s.cost("error") for s in self.splits), default=math.inf)
         # If the + rows lead the - rows by d on the left, a stump's error is W- + d
         # with -1 on the left, and W+ - d with +1.
         rows = zip(self.weights, self.search.class_of, strict=True)
         signed, (minus, plus) = [w if k else -w for w, k in rows], self._wholes
-        leads = [d for c in self.search.columns for d in c.running_sums(signed)]
-        return (
-            max(0.0, min(minus + min(leads), plus - max(leads))) if leads else math.inf
-        )
+        leads = [d for c in self.search.columns for d in c.running_sums(signed)[0]]
+        if not leads:
+            return math.inf
+        return max(0.0, min(minus + min(leads), plus - max(leads)))
 
     def _least_with_two_labels(self, criterion: Criterion) -> float:
         if criterion == "error":
             return self.least_error_with_two_labels
-        if criterion not in self._least_unlike:
-            impurity = IMPURITIES[criterion]
-            costs = (
-                impurity(left) + impurity(right)
-                for _, _, left, right in self.splits
-                if not any(self.leads(right, k) for k in self._leaders(left))
-            )
-            self._least_unlike[criterion] = min(costs, default=0.0)
-        return self._least_unlike[criterion]
+        for cost, split in sorted(zip(self.costs(criterion), self.splits, strict=True)):
+            if not self.leaders(split.left) & self.leaders(split.right):
+                return cost
+        return 0.0
 
-    def best(self, criterion: Criterion) -> list[Split]:
-        """The splits of least impurity, among those at a border between classes."""
-        least, found = self.least(criterion), []
-        for j, column in enumerate(self.search.columns):
-            costs = list(column.costs(criterion, self.weights))
-            if self.at_most(min(costs, default=math.inf), least):
-                sides = column.sides(column.borders, self.weights)
-                splits = zip(costs, column.borders.values, *sides, strict=True)
-                found += [
-                    Split(j, value, left, right)
-                    for cost, value, left, right in splits
-                    if self.at_most(cost, least)
-                ]
-        return found
+    def best(self, criterion: Criterion, bound: float = 0.0) -> list[Split]:
+        """The splits of least impurity, and any others up to the bound."""
+        bound = max(bound, self.least(criterion))
+        pairs = zip(self.costs(criterion), self.splits, strict=True)
+        return [split for cost, split in pairs if self.at_most(cost, bound)]
 
-    def sides(self, votes: Sequence[int]) -> dict[int, Side]:
-        """For each vote, the weight of each class among the rows that get it."""
-        sides = {vote: [0.0] * len(self.search.codes) for vote in set(votes)}
-        for w, k, vote in zip(self.weights, self.search.class_of, votes, strict=True):
-            sides[vote][k] += w
-        return {**sides}
-
-    def impurity(self, criterion: Criterion, sides: Mapping[int, Side]) -> float:
-        return sum(map(IMPURITIES[criterion], sides.values()))
-
-    def error(self, sides: Mapping[int, Side]) -> float:
-        index = self.search.codes.index
-        return sum([sum(side) - side[index(vote)] for vote, side in sides.items()])
-
-    def cost(self, criterion: Criterion, sides: Mapping[int, Side]) -> float:
-        if criterion == "error":
-            return self.error(sides)
-        return self.impurity(criterion, sides)
-
-    def allows_leaves(self, criterion: Criterion, sides: Mapping[int, Side]) -> bool:
+    def allows_leaves(self, criterion: Criterion, sides: Sides) -> bool:
         return self.at_most(self.impurity(criterion, sides), self.least(criterion))
 
-    def allows(self, criterion: Criterion, sides: Mapping[int, Side]) -> bool:
+    def allows(self, criterion: Criterion, sides: Sides) -> bool:
         """Whether a right search could end in a stump with these labelled sides."""
-        cost, index = self.cost(criterion, sides), self.search.codes.index
         if criterion != "error":
-            by_majority = all(self.leads(s, index(vote)) for vote, s in sides.items())
+            by_majority = all(h in self.leaders(side) for h, side in sides.items())
             if len(sides) == 1:  # a best split can have the same label on both sides
-                k = index(next(iter(sides)))
                 return (by_majority and self.allows_leaves(criterion, sides)) or any(
-                    self.leads(split.left, k) and self.leads(split.right, k)
-                    for split in self.best(criterion)
+                    sides.keys() <= self.leaders(left) & self.leaders(right)
+                    for _, _, left, right in self.best(criterion)
                 )
-            if not by_majority and (len(self.search.codes) > 2 or self._flipped(sides)):
+            # Two classes may be put on opposite sides, whichever way round is better.
+            is_better = len(self.search.codes) == 2 and self.at_most(
+                self.error(sides), 1 / 2
+            )
+            if not (by_majority or is_better):
                 return False
+        cost = self.cost(criterion, sides)
         return self.at_most(cost, self.least(criterion)) or self.at_most(
             cost, self._least_with_two_labels(criterion)
         )
 
-    def _flipped(self, sides: Mapping[int, Side]) -> bool:
-        return not self.at_most(self.error(sides), 0.5)
-
     def allowed(self, criterion: Criterion) -> Iterator[tuple[Stump, float]]:
         """Each stump that a right search might choose, with its error."""
         codes = self.search.codes
-        leading = [codes[k] for k in self._leaders(self._wholes)]
-        for code in codes if len(codes) == 2 else leading:
+        for code in codes if len(codes) == 2 else sorted(self.leaders(self._wholes)):
             whole = {code: self._wholes}
             if self.allows(criterion, whole):
                 yield Stump.constant(code), self.error(whole)
-        impurity = IMPURITIES[criterion]
-        bound = max(self.least(criterion), self._least_with_two_labels(criterion))
-        for feature, value, left, right in self.splits:
-            if not self.at_most(impurity(left) + impurity(right), bound):
-                continue
-            leaders = product(self._leaders(left), self._leaders(right))
-            for j, k in permutations((0, 1)) if len(codes) == 2 else leaders:
-                sides = {codes[j]: left, codes[k]: right}
-                if j != k and self.allows(criterion, sides):
-                    yield Stump(feature, value, codes[j], codes[k]), self.error(sides)
-
-
-def error_with_two_labels(split: Split) -> float:
-    """Each side takes its first class, or one of the two gives way to its second."""
-    left, right = split.left, split.right
-    (left_2, left_1), (right_2, right_1) = sorted(left)[-2:], sorted(right)[-2:]
-    kept = left_1 + right_1
-    if left.index(left_1) == right.index(right_1):
-        kept = max(left_1 + right_2, left_2 + right_1)
-    return max(0.0, sum(left) + sum(right) - kept)
+        bound = self._least_with_two_labels(criterion)
+        for feature, value, left, right in self.best(criterion, bound):
+            leaders = product(sorted(self.leaders(left)), sorted(self.leaders(right)))
+            for low, high in permutations(codes) if len(codes) == 2 else leaders:
+                sides = {low: left, high: right}
+                if low != high and self.allows(criterion, sides):
+                    yield Stump(feature, value, low, high), self.error(sides)

@@ -31,6 +31,7 @@ FORMAT, VERSION = "adaboost_ref.record", 2
 NO_LABEL = -2  # the code of a vote or a prediction that is none of the labels
 # What a run is given, as against what it computes.
 GIVEN = ("X", "y", "n_rounds", "sample_weight", "unseen", "opaque_learner", *TERMS)
+OF_THE_VOTE = ("predictions", "scores", "probabilities", "unseen", "unseen_predictions")
 _FIELDS = ("format", "version", "id", *GIVEN, *Reply.__annotations__)
 _ROUND_FIELDS = tuple(RoundReply.__annotations__)
 _SAMPLED_ROUNDS = 50
@@ -227,7 +228,8 @@ def _floats(values: Sequence[object], path: str) -> list[float]:
 
 
 def _number(fields: Fields, name: str) -> float:
-    return _float(_bare(fields[name]), fields.path(name))
+    value = fields[name]
+    return value if type(value) is float else _float(_bare(value), fields.path(name))
 
 
 def _numbers(fields: Fields, name: str, n: int) -> list[float]:

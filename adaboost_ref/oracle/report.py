@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal, get_args
 
@@ -46,14 +46,24 @@ class Miss:
     got: object = None
     output: str | None = None
     formula: Step | None = None  # the one that fails on the subject's own inputs
-    row: int = 0  # of a wrong weight or leaf
 
     def charged_to(
-        self, step: Step, causes: Sequence[Cause] = (), or_steps: Sequence[Step] = ()
+        self,
+        *steps: Step,
+        causes: Sequence[Cause] = (),
+        undecided: bool = False,
     ) -> "Finding":
-        seen = self.kind, self.message, self.round, self.equation
-        numbers = self.expected, self.got
-        return Finding(step, *seen, *numbers, [*causes], or_steps, output=self.output)
+        """The likeliest step comes first."""
+        seen = (
+            self.kind,
+            self.message,
+            self.round,
+            self.equation,
+            self.expected,
+            self.got,
+        )
+        charge = [*causes], [*steps[1:]], undecided
+        return Finding(steps[0], *seen, *charge, output=self.output)
 
 
 @dataclass(frozen=True)
@@ -69,14 +79,34 @@ class Finding:
     got: object = None
     causes: Sequence[Cause] = ()
     or_steps: Sequence[Step] = ()  # others that the evidence leaves open
+    undecided: bool = False  # no number points to one of them, so none is failed
     case: str | None = None
     output: str | None = None  # the end of a subject's stderr or traceback
     witness: Mapping[str, object] | None = None
     reproduction: str | None = None
 
+    @property
+    def where(self) -> str:
+        """Its step; or, if it is undecided, all those that may be at fault."""
+        if not self.undecided:
+            return self.step
+        *others, last = self.step, *self.or_steps
+        return f"{', '.join(others)} or {last}"
+
 
 def unchecked() -> dict[Step, Outcome]:
     return dict.fromkeys(STEPS, "not checked")
+
+
+def outcomes(
+    passed: Iterable[Step], findings: Sequence[Finding]
+) -> dict[Step, Outcome]:
+    """A step that a finding leaves open neither passes nor fails."""
+    doubted = {step for each in findings for step in (each.step, *each.or_steps)}
+    steps = unchecked()
+    steps.update({step: "pass" for step in passed if step not in doubted})
+    steps.update({each.step: "fail" for each in findings if not each.undecided})
+    return steps
 
 
 @dataclass(frozen=True)
@@ -142,12 +172,12 @@ def _by_reason(items: Sequence[str]) -> str:
 def _describe(finding: Finding) -> Iterator[str]:
     case = f", on case {finding.case}" if finding.case else ""
     place = f", in round {finding.round}" if finding.round else ""
-    heading = f"{finding.step}{case}{place}: {finding.message}"
+    heading = f"{finding.where}{case}{place}: {finding.message}"
     yield from textwrap.wrap(heading, 80, subsequent_indent="  ")
     yield from _field("equation", finding.equation)
     yield from _field("expected", finding.expected)
     yield from _field("got", finding.got)
-    if finding.or_steps:
+    if finding.or_steps and not finding.undecided:
         text = f"the fault may instead be in: {', '.join(finding.or_steps)}"
         if finding.kind in ("alpha", "error", "outputs"):
             text += ". Record each round's error and weights to settle it"
@@ -156,7 +186,7 @@ def _describe(finding: Finding) -> Iterator[str]:
         name = "a guess" if cause.guess else "likely cause"
         yield from _field(name, f"{cause.description} [{cause.name}]")
         yield from _field("remedy", cause.remedy)
-    if not finding.causes and finding.got is not None:
+    if not (finding.causes or finding.undecided or finding.got is None):
         yield from _field("cause", "unknown: no known fault gives these numbers")
     if finding.output:
         yield textwrap.indent(finding.output, "  | ", lambda _: True)

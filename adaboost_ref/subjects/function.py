@@ -81,18 +81,21 @@ def _name_of(function: object, otherwise: str) -> str:
 
 def _plain(value: object) -> object:
     """A copy in lists, dicts, numbers and text. Anything else becomes its repr."""
-    if hasattr(value, "to_numpy"):
-        value = value.to_numpy()
-    if hasattr(value, "tolist"):
-        value = value.tolist()  # which leaves NumPy's longdouble as it is
     if type(value) in _SCALARS:
         return value
+    if type(value) is list and _SCALARS.issuperset(map(type, value)):
+        return value.copy()  # the usual case, done quickly
     if isinstance(value, Mapping):
         return {str(name): _plain(item) for name, item in value.items()}
+    if hasattr(value, "to_numpy"):
+        return _plain(value.to_numpy())
+    # On NumPy's longdouble, tolist changes nothing.
+    if hasattr(value, "tolist") and type(listed := value.tolist()) is not type(value):
+        return _plain(listed)
     if isinstance(value, str):
         return str(value)
     if isinstance(value, Iterable) and not isinstance(value, (Set, bytes)):
-        return [item if type(item) in _SCALARS else _plain(item) for item in value]
+        return list(map(_plain, value))
     return float(value) if isinstance(value, SupportsFloat) else repr(value)
 
 

@@ -279,16 +279,19 @@ def slips(edited, verdicts, report):
     if verdicts == ["crash"]:
         return []
     edited = ONE_STEP.get(edited, edited)
-    failed = [ONE_STEP.get(each.step, each.step) for each in report.findings]
+    first = ONE_STEP.get(report.findings[0].step, report.findings[0].step)
+    failed = {ONE_STEP.get(s, s) for s, o in report.steps.items() if o == "fail"}
     outcomes = {o for s, o in report.steps.items() if ONE_STEP.get(s, s) == edited}
     broken = {edited, *verdicts, *(["search"] if "poor learner" in verdicts else [])}
     if "wrong" in verdicts:  # the replay did not go on to the long run
         broken.add("long-run")
     is_wrong = verdicts[0] == "wrong"
     seen = {
-        "another step first": is_wrong and failed[0] != edited,
+        "another step first": is_wrong and first != edited,
+        "undecided": is_wrong and report.findings[0].undecided,
+        "edited step not failed": is_wrong and edited not in failed,
         "edited step passed": is_wrong and outcomes == {"pass"},
-        "edge case not first": verdicts[0] in EDGE_CASES and failed[0] != verdicts[0],
+        "edge case not first": verdicts[0] in EDGE_CASES and first != verdicts[0],
         "healthy step failed": not broken.issuperset(failed),
     }
     return [slip for slip, happened in seen.items() if happened]
@@ -322,6 +325,8 @@ def summary(name, counts):
   wrong verdicts        {counts["false alarm"]} false alarms, \
 {counts["false pass"]} false passes, of {total}
   right step first      {share(first, wrong)}
+  edited step failed    {share(wrong - counts["edited step not failed"], wrong)}
+  undecided             {share(counts["undecided"], wrong)}
   healthy step failed   {share(counts["healthy step failed"], faulty)}
   edited step passed    {share(counts["edited step passed"], wrong)}"""
 

@@ -355,8 +355,10 @@ def test_two_undeclared_settings_are_both_named():
     X, y = random_data(2, 30, 2, 9)
     model = AdaBoost(6, 0.3).fit(X, y, [1 / y.count(label) for label in y])
     report = check(to_record(model, X, y) | {"learning_rate": None})
-    names = {cause.name for cause in report.findings[0].causes}
-    assert names == {"undeclared-class-balanced", "undeclared-learning-rate"}
+    assert found(report) == [
+        "error undeclared-class-balanced",
+        "alpha undeclared-learning-rate",
+    ]
 
 
 def test_balanced_classes_with_sample_weights_go_by_weight_or_by_rows():

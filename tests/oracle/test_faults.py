@@ -13,7 +13,7 @@ from adaboost_ref.oracle import assert_conforms, check, to_record
 from adaboost_ref.oracle.best_splits import Choice
 from adaboost_ref.oracle.diagnosis import faults
 from adaboost_ref.oracle.diagnosis.explaining import swapped
-from adaboost_ref.oracle.judging.replay import first_round, replay
+from adaboost_ref.oracle.judging.replay import first_round, replay, trimmed
 from adaboost_ref.oracle.judging.rulebook import Round, Rules
 from adaboost_ref.oracle.record import RecordedRound, read_record
 from tests.oracle import subjects as s
@@ -49,7 +49,9 @@ def worked(r):
     """Add a round to the record, with the numbers that the rules give it."""
     record, rules = r.record, r.rules
     weights = [max(math.exp(log - max(r.logs)), rules.weight_floor) for log in r.logs]
-    choice = Choice(record.search, [w / sum(weights) for w in weights])
+    weights = [w / sum(weights) for w in weights]
+    trims = rules.trim and r.number > 1
+    choice = Choice(record.search, trimmed(weights, rules.trim) if trims else weights)
     if rules.has_leaves:
         splits = choice.best("gini") or [(0, math.inf)]
         leaves = [(float(x[splits[0][0]] > splits[0][1]),) for x in record.X]

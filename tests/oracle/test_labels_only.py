@@ -28,7 +28,7 @@ def test_no_false_alarm(kind):
 )
 def test_most_faults_show_in_the_labels(kind):
     finding = failure(assert_estimator_conforms, kind).findings[0]
-    assert finding.step == "vote" and "update" in finding.or_steps
+    assert finding.step == "vote" and "update" in finding.or_steps and finding.undecided
 
 
 @pytest.mark.parametrize(

@@ -328,6 +328,60 @@ def test_nothing_passes_for_lack_of_evidence(fit, step, kind, words):
     (finding,) = report.findings
     assert (finding.step, finding.kind, having("pass", report)) == (step, kind, [])
     assert words in finding.message
+    assert having("fail", report) == ["vote"] * (step == "vote")
+
+
+class CrashesInTheVote(Plain):
+    def predict(self, X):
+        return self.lost
+
+
+class StopsWithoutWeights(Plain):
+    choose = subjects.SearchesWithoutWeights.choose
+
+
+class GivesUpOnACount(Plain):
+    first_weights = subjects.StartsAtOne.first_weights
+    mass = subjects.StartsAtOne.mass
+
+
+@pytest.mark.parametrize(
+    ("kind", "heading", "guesses"),
+    [
+        (CrashesInTheVote, "search, error, alpha, update, vote or stop", []),
+        (StopsWithoutWeights, "stop, search, error or update", ["unweighted-search"]),
+        (GivesUpOnACount, "error, search or stop", ["weights-start-at-one"]),
+    ],
+)
+def test_no_step_fails_where_no_number_points_to_one(kind, heading, guesses):
+    report = failure(assert_conforms, fit_of(kind))
+    (finding,) = report.findings
+    assert finding.undecided and f"\n{heading}, on case" in str(report)
+    assert [cause.name for cause in finding.causes if cause.guess] == guesses
+    suspects = {finding.step, *finding.or_steps}
+    assert not having("fail", report) and suspects <= {*having("not checked", report)}
+
+
+@pytest.mark.parametrize(
+    "kind", [subjects.SideLabelsOfLastThreshold, subjects.CutsAmongEquals]
+)
+def test_the_recorded_error_of_another_stump_is_the_searchs_fault_alone(kind):
+    report = failure(assert_conforms, fit_of(kind, EVERYTHING))
+    assert having("fail", report) == ["search"]
+
+
+def test_the_search_is_judged_in_every_round_behind_an_update_that_is_named():
+    both = type("Both", (subjects.AlphaTwice, subjects.SearchesWithoutWeights), {})
+    report = failure(assert_conforms, fit_of(both))
+    assert found(report) == ["search unweighted-search", "update alpha-twice"]
+
+
+def test_a_misplaced_cut_is_named_behind_first_weights_that_were_not_declared():
+    both = type("Both", (subjects.BalancesTheClasses, subjects.MisplacesTheCut), {})
+    assert found(failure(assert_conforms, fit_of(both))) == [
+        "search misplaced-cut",
+        "error undeclared-class-balanced",
+    ]
 
 
 def test_round_1_is_judged_though_round_2_crashes():

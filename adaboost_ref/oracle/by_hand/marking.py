@@ -10,7 +10,7 @@ from adaboost_ref.oracle.by_hand.answer import read_answer
 from adaboost_ref.oracle.by_hand.hands import Convention, Mark, marks
 from adaboost_ref.oracle.by_hand.slips import STEPS, Exercise, Paper
 from adaboost_ref.oracle.declared import Criterion, Declared
-from adaboost_ref.oracle.diagnosis.summary import check_waivers, with_waivers
+from adaboost_ref.oracle.diagnosis.waivers import Waivers
 from adaboost_ref.oracle.judging.replay import first_round
 from adaboost_ref.oracle.judging.rulebook import Rules, right_alpha
 from adaboost_ref.oracle.report import Finding, Report, Step, unchecked
@@ -29,11 +29,11 @@ def mark_answer(text: str, exercise: Exercise, declared: Declared) -> Report:
     report = _report(paper, *declared.criteria(()))
     unread = [f"the column {name!r}" for name in answer.unread]
     report = replace(report, not_checked=[*report.not_checked, *unread])
-    return with_waivers(report, declared.known_failures or {}, {})
+    return Waivers(declared.known_failures).applied_to(report)
 
 
 def check_declarations(declared: Declared) -> None:
-    check_waivers(declared.known_failures or {})
+    Waivers(declared.known_failures)
     allowed = Declared(
         variant=declared.variant if declared.variant in ("discrete", "m1") else None,
         learning_rate=declared.learning_rate,

@@ -9,7 +9,7 @@
 | `blame` | Which step a wrong number is charged to |
 | `checks` | The checks of the search, the vote, the stop and an error of zero |
 | `scorecard` | What passes, what fails and what is hidden |
-| `summary` | The scorecard as a report, with known failures waived |
+| `summary`, `waivers` | The scorecard as a report; the failures that are known |
 """
 
 from typing import Unpack
@@ -17,9 +17,10 @@ from typing import Unpack
 from adaboost_ref.oracle.declared import Declarations, Declared
 from adaboost_ref.oracle.diagnosis.checks import Standard
 from adaboost_ref.oracle.diagnosis.scorecard import score
-from adaboost_ref.oracle.diagnosis.summary import check_waivers, summarise, with_waivers
+from adaboost_ref.oracle.diagnosis.summary import summarise
+from adaboost_ref.oracle.diagnosis.waivers import Waivers
 from adaboost_ref.oracle.record import read_record
-from adaboost_ref.oracle.report import Finding, Report, unchecked
+from adaboost_ref.oracle.report import Finding, Report, outcomes
 
 
 def check(record: object, **declarations: Unpack[Declarations]) -> Report:
@@ -28,11 +29,11 @@ def check(record: object, **declarations: Unpack[Declarations]) -> Report:
 
 
 def check_record(document: object, declared: Declared) -> Report:
-    check_waivers(declared.known_failures or {})
+    waivers = Waivers(declared.known_failures)
     record = read_record(document, declared.terms())
     if not record.rounds:
         finding = Finding("stop", "rounds", "there are no rounds to judge")
-        return Report(unchecked() | {"stop": "fail"}, [finding])
+        return Report(outcomes([], [finding]), [finding])
     card = score([record], Standard(declared, declared.criteria(())))
-    report = summarise(card.steps, card.findings(), card.runs, card.criteria)
-    return with_waivers(report, declared.known_failures or {}, {})
+    report = summarise(card.passed, card.findings(), card.runs, card.criteria)
+    return waivers.applied_to(report)

@@ -1,11 +1,13 @@
 """Charges wrong numbers to the search, the error, alpha or the update.
 
 1. A fault that reproduces every number settles the step.
-2. So does one that reproduces each run's first miss. The replay then takes on that
+2. So does a setting that was not declared, if a fault then reproduces every number.
+3. So does a fault that reproduces each run's first miss. The replay then takes on that
    fault, and what still misses is another's.
-3. No update has happened in round 1. If that holds everywhere, it is the update.
-4. If alpha is not right even on best stumps, it is alpha or the error.
-5. Otherwise it is the search.
+4. No update has happened in round 1. If that holds everywhere, it is the update.
+5. If alpha is not right even on best stumps, it is alpha or the error; but if most
+   stumps are not best ones, it is undecided.
+6. Otherwise it is the search.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,8 +16,14 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from adaboost_ref.oracle.diagnosis import explaining, faults
-from adaboost_ref.oracle.diagnosis.explaining import SEVERAL, Explanation, explanations
+from adaboost_ref.oracle.diagnosis import faults
+from adaboost_ref.oracle.diagnosis.explaining import (
+    SEVERAL,
+    Explanation,
+    by_signs,
+    explanations,
+    other_settings,
+)
 from adaboost_ref.oracle.diagnosis.failure import Failure
 from adaboost_ref.oracle.diagnosis.faults import Fault
 from adaboost_ref.oracle.judging.replay import Run, follow
@@ -31,42 +39,63 @@ class Blame(NamedTuple):
     runs: Sequence[Run]  # followed with the faults that were named
 
 
-def blame(runs: Sequence[Run], are_stumps: bool, sought: Sequence[Fault]) -> Blame:
-    def rows(*groups: Sequence[Fault]) -> list[Fault]:
-        return [fault for group in groups for fault in group if fault in sought]
-
-    if not (missed := [run for run in runs if run.misses]):
+def blame(runs: Sequence[Run], are_stumps: bool, rows: Sequence[Fault]) -> Blame:
+    """`rows` are the faults that are worth trying."""
+    if not any(run.misses for run in runs):
         return Blame([], runs)
-    if shown := [run for run in missed if _miss_in("search", run)]:
-        causes = explaining.by_signs(shown, faults.OF_STUMPS)
-        probe = partial(_miss_in, "search")
+    if shown := [run for run in runs if _miss_in("search", run)]:
+        causes, probe = by_signs(shown, faults.OF_STUMPS), partial(_miss_in, "search")
         return Blame([Failure("search", "numbers", probe, runs, causes)], runs)
 
-    if found := explaining.whole(runs, rows(faults.OF_NUMBERS), rows(faults.SETTINGS)):
+    if found := _of_every_number(runs, rows):
         return Blame([_named(found, runs)], found[0].runs or runs)
-    if faults.CLASS_BALANCED in sought and (
-        both := _behind_balanced_weights(runs, rows(faults.OF_NUMBERS))
-    ):
-        return both
 
-    in_round_1 = [run for run in missed if not run.n_held]
-    is_many = len(runs) >= MANY
-    sound = [run for run in runs if not (are_stumps and is_many) or _starts_well(run)]
-    shown = in_round_1 or missed
-    if runs[0].record.is_two_class_vote and len(shown) >= min(SEVERAL, len(runs)):
-        found = list(islice(explanations(shown, rows(faults.OF_ANOTHER_STUMP), 0), 1))
-    is_on_best_stumps = sum(not run.n_held for run in sound) > _FEW * len(in_round_1)
+    for setting in other_settings(runs, rows):
+        others = [row for row in rows if row is not setting.fault]
+        found = _of_every_number(setting.runs, others)
+        found = found or _of_another_stump(setting.runs, others, fewest=SEVERAL)
+        if found:
+            both = [_named([setting], runs), _named(found, setting.runs)]
+            if both[0].step == both[1].step:
+                both = [_named([setting, *found], runs)]
+            return Blame(both, found[0].runs or setting.runs)
+
+    is_survey = are_stumps and len(runs) >= MANY
+    sound = [run for run in runs if not is_survey or _starts_well(run)]
+    is_on_best_stumps = _n_in_round_1(sound) > _FEW * _n_in_round_1(runs)
+    found = _of_another_stump(runs, rows, fewest=min(SEVERAL, len(runs)))
     if is_on_best_stumps and not found:
-        every = explanations(sound, rows(faults.OF_NUMBERS, faults.SETTINGS), 0, most=1)
-        found = [each for each in every if each.runs]
+        exact = [row for row in rows if row not in faults.OF_ANOTHER_STUMP]
+        found = [each for each in explanations(sound, exact, 0, most=1) if each.runs]
     if found:
-        return _with_the_next_fault(found, runs, are_stumps, sought)
+        return _with_the_next_fault(found, runs, are_stumps, rows)
 
-    if not in_round_1:
+    if not _n_in_round_1(runs):
         return Blame(list(_after_round_1(runs)), runs)
     if is_on_best_stumps or not any(run.n_held for run in sound):
-        return Blame(list(_by_recorded_inputs(runs, sound or runs)), runs)
+        failures = list(_by_recorded_inputs(runs, sound or runs))
+        is_search_bad = len(sound) < len(runs) / 2
+        return Blame([_or_search(f) if is_search_bad else f for f in failures], runs)
     return Blame([Failure("search", "numbers", _first_miss, runs, (), ["error"])], runs)
+
+
+def _of_every_number(runs: Sequence[Run], rows: Sequence[Fault]) -> list[Explanation]:
+    found = list(explanations(runs, [r for r in rows if r in faults.OF_NUMBERS]))
+    # A learning rate that was declared is doubted only if no fault fits.
+    if not found or (found[0].runs and runs[0].rules.learning_rate == 1):
+        found += explanations(runs, [r for r in rows if r in faults.SETTINGS])
+    return found
+
+
+def _of_another_stump(
+    runs: Sequence[Run], rows: Sequence[Fault], fewest: int
+) -> list[Explanation]:
+    missed = [run for run in runs if run.misses]
+    shown = [run for run in missed if not run.n_held] or missed
+    if not runs[0].record.is_two_class_vote or len(shown) < fewest:
+        return []
+    loose = [row for row in rows if row in faults.OF_ANOTHER_STUMP]
+    return list(islice(explanations(shown, loose, 0), 1))
 
 
 def _first_miss(run: Run) -> Miss | None:
@@ -77,6 +106,10 @@ def _miss_in(formula: Step | None, run: Run) -> Miss | None:
     return next((miss for miss in run.misses if miss.formula == formula), None)
 
 
+def _n_in_round_1(runs: Sequence[Run]) -> int:
+    return sum(not run.n_held for run in runs)
+
+
 def _starts_well(run: Run) -> bool:
     """At the least error, so that no better stump can have been scored in its place."""
     r = next(run.rounds())
@@ -85,52 +118,43 @@ def _starts_well(run: Run) -> bool:
 
 def _named(found: Sequence[Explanation], runs: Sequence[Run]) -> Failure:
     """A setting that gives the same numbers as a fault leaves no doubt of the step."""
-    rows = [fault for each in found for fault in each.faults]
+    rows = [each.fault for each in found]
     rows = [fault for fault in rows if fault not in faults.SETTINGS] or rows
     step, *others = dict.fromkeys(fault.step for fault in rows)
-    causes = [cause for each in found for cause in each.causes]
+    causes = [each.cause for each in found]
     if causes[0].guess and rows[0] in faults.OF_ANOTHER_STUMP:
         others = ["error" if step == "search" else "search"]
     return Failure(step, "numbers", _first_miss, runs, causes, others)
-
-
-def _behind_balanced_weights(
-    runs: Sequence[Run], rows: Sequence[Fault]
-) -> Blame | None:
-    """Viola and Jones's first weights change every number, and so hide any fault."""
-    rules = replace(runs[0].rules, class_balanced=True)
-    again = [follow(run.record, rules) for run in runs]
-    later = [row for row in rows if row.step != "error"]
-    if not (found := list(explanations(again, later))):
-        return None
-    causes = [faults.CLASS_BALANCED.cause(c=True)]
-    first = Failure("error", "numbers", _first_miss, runs, causes)
-    return Blame([first, _named(found, again)], found[0].runs or again)
 
 
 def _with_the_next_fault(
     found: Sequence[Explanation],
     runs: Sequence[Run],
     are_stumps: bool,
-    sought: Sequence[Fault],
+    rows: Sequence[Fault],
 ) -> Blame:
     first = _named(found, runs)
     again = [follow(run.record, found[0].runs[0].rules) for run in runs]
     # Where another stump was scored, there is no telling which one the update used.
-    is_exact = found[0].faults[0] not in faults.OF_ANOTHER_STUMP
+    is_exact = found[0].fault not in faults.OF_ANOTHER_STUMP
     clear = [b for a, b in zip(runs, again, strict=True) if is_exact or a.n_held]
-    rest = blame(clear, are_stumps, [row for row in sought if row.step != first.step])
-    others = [f for f in rest.failures if f.step != first.step and _stands(f)]
+    rest = blame(clear, are_stumps, [row for row in rows if row.step != first.step])
+    others = [f for f in rest.failures if f.step != first.step and _stands(f, is_exact)]
     return Blame([first, *others], rest.runs if others else again)
 
 
-def _stands(failure: Failure) -> bool:
-    """Behind another fault, the update is charged only on plain evidence."""
-    if failure.step == "search" or any(_miss_in(failure.step, r) for r in failure.runs):
-        return True
-    long = [run for run in failure.runs if run.n_held and run.record.rounds[1:]]
-    n_missed = sum(run.n_held == 1 and bool(run.misses) for run in long)
-    return failure.step == "update" and n_missed > max(_MOST * len(long), SEVERAL)
+def _stands(failure: Failure, knows_the_errors: bool) -> bool:
+    """Behind another fault, a step is charged only on plain evidence."""
+    if failure.step == "update":
+        long = [run for run in failure.runs if run.n_held and run.record.rounds[1:]]
+        n_at_once = sum(run.n_held == 1 and bool(run.misses) for run in long)
+        if n_at_once > max(_MOST * len(long), SEVERAL):
+            return True
+    if failure.step == "error" and not knows_the_errors:
+        return False
+    return failure.step == "search" or any(
+        _miss_in(failure.step, run) for run in failure.runs
+    )
 
 
 def _by_recorded_inputs(runs: Sequence[Run], sound: Sequence[Run]) -> Iterator[Failure]:
@@ -151,6 +175,13 @@ def _by_recorded_inputs(runs: Sequence[Run], sound: Sequence[Run]) -> Iterator[F
             yield replace(failure, step="error", or_steps=["alpha"])
     if has_errors and steps == ["alpha"] and not has_leaves:
         yield from Failure("update", "numbers", partial(_miss_in, None), runs).if_seen()
+
+
+def _or_search(failure: Failure) -> Failure:
+    """A search scores stumps by their errors, so a fault in either spoils both."""
+    if not failure.or_steps:
+        return failure
+    return replace(failure, or_steps=[*failure.or_steps, "search"], undecided=True)
 
 
 def _after_round_1(runs: Sequence[Run]) -> Iterator[Failure]:

@@ -35,9 +35,9 @@ _TEXTBOOK = vars(Rules())
 
 
 class Explanation(NamedTuple):
-    faults: Sequence[Fault]
-    causes: Sequence[Cause]
-    runs: Sequence[Run]  # followed by the fault's rules
+    fault: Fault
+    cause: Cause
+    runs: Sequence[Run]  # followed by the fault's rules, if it swaps any
 
 
 def swapped(rules: Rules, fault: Fault, swap: Rules, c: object) -> Rules:
@@ -47,17 +47,6 @@ def swapped(rules: Rules, fault: Fault, swap: Rules, c: object) -> Rules:
     return rules.but(changes)
 
 
-def whole(
-    runs: Sequence[Run], rows: Sequence[Fault], settings: Sequence[Fault]
-) -> list[Explanation]:
-    """The faults, the settings, or else two settings, that reproduce every number."""
-    found = list(explanations(runs, rows))
-    # A learning rate that was declared is doubted only if no fault fits.
-    if not found or (found[0].runs and runs[0].rules.learning_rate == 1):
-        found += explanations(runs, settings)
-    return found or list(islice(_two_settings(runs, settings), 1))
-
-
 def explanations(
     runs: Sequence[Run],
     rows: Iterable[Fault],
@@ -65,25 +54,22 @@ def explanations(
     most: int | None = None,
 ) -> Iterator[Explanation]:
     """The rows under which every run holds, until `past` rounds after its miss."""
+    runs = sorted(runs, key=_clearest_first)
     missed = [run for run in runs if run.misses and run.n_held < (most or math.inf)]
-    missed.sort(key=_gap_of, reverse=True)
-    runs, found = (
-        list({id(run): run for run in (*missed, *runs)}.values()),
-        list[Fault](),
-    )
-    is_guess = not past and len(missed) < SEVERAL
+    is_guess, found = not past and len(missed) < SEVERAL, list[Fault]()
     for fault in rows if missed else ():
         if any(_settles(other, fault) for other in found):
             continue
         if not fault.swaps and all(map(fault.fits, missed)):
-            yield Explanation([fault], [fault.cause(runs[0])], [])
-        if not _could_explain(fault, missed[0].misses[0], is_guess):
+            yield Explanation(fault, fault.cause(runs[0]), [])
+        is_too_late = fault.step == "update" and not missed[0].n_held
+        if is_too_late or (is_guess and fault.needs_several):
             continue
         for rules, c in _candidates(fault, missed, past):
             if again := _reproduced(runs, fault, rules, past, most):
                 found.append(fault)
                 cause = replace(fault.cause(runs[0], c), guess=is_guess)
-                yield Explanation([fault], [cause], again)
+                yield Explanation(fault, cause, again)
                 break
 
 
@@ -94,25 +80,21 @@ def _settles(named: Fault, other: Fault) -> bool:
     return named.is_final or named.name == other.name or is_spent
 
 
-def _could_explain(fault: Fault, miss: Miss, is_guess: bool) -> bool:
-    """No update comes before round 1, and no stump's score reaches its own weights."""
-    if miss.kind == "weights" and fault in faults.OF_ANOTHER_STUMP:
-        return False
-    is_too_late = fault.step == "update" and miss.round == 1
-    return not (is_too_late or (is_guess and fault.needs_several))
-
-
-def _two_settings(runs: Sequence[Run], rows: Sequence[Fault]) -> Iterator[Explanation]:
-    for fault, c in ((row, c) for row in rows for c in row.constants):
-        rules = runs[0].rules.but({fault.sets: c})
-        if rules.scale not in scales(rules):
-            rules = replace(rules, scale=scales(rules)[0])
-        again = [follow(run.record, rules, past=0) for run in runs]
-        matters = [r.misses[:1] for r in again] != [r.misses[:1] for r in runs]
-        if (matters or fault.sets == "tolerance") and all(map(fault.fits, again)):
-            for found in explanations(again, [row for row in rows if row is not fault]):
-                causes = [fault.cause(runs[0], c), *found.causes]
-                yield Explanation([fault, *found.faults], causes, found.runs)
+def other_settings(runs: Sequence[Run], rows: Sequence[Fault]) -> Iterator[Explanation]:
+    """Each setting that would change the first miss, and so could hide a fault."""
+    clearest = min(runs, key=_clearest_first)
+    for fault in (row for row in rows if row in faults.SETTINGS):
+        for c in fault.constants:
+            rules = clearest.rules.but({fault.sets: c})
+            if rules.scale not in scales(rules):
+                rules = replace(rules, scale=scales(rules)[0])
+            tried = follow(clearest.record, rules, past=0)
+            matters = (
+                tried.misses[:1] != clearest.misses[:1] or fault.sets == "tolerance"
+            )
+            if matters and next(tried.rounds()).seen and fault.fits(tried):
+                again = [follow(run.record, rules) for run in runs]
+                yield Explanation(fault, fault.cause(clearest, c), again)
 
 
 def _candidates(
@@ -149,10 +131,10 @@ def _constants(
     return list(dict.fromkeys(float(f"{c:.{d}g}") for c in roots for d in digits))
 
 
-def _gap_of(run: Run) -> float:
-    """The widest miss fixes a constant best, and rules most rows out at once."""
+def _clearest_first(run: Run) -> tuple[bool, float]:
+    """A wide miss fixes a constant best. On few rows, it rules most faults out soon."""
     gap = abs(_gap(run.first_missed, run)) if run.first_missed else 0
-    return gap if math.isfinite(gap) else 0
+    return not run.misses, -gap / len(run.record.X) ** 2 if math.isfinite(gap) else 0
 
 
 def _gap(r: Round, run: Run) -> float:

@@ -1,7 +1,7 @@
 """A faulty step, which faults could have brought it on, and how it is put in words."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,7 +13,7 @@ from adaboost_ref.oracle.report import Cause, Finding, Miss, Step
 Probe = Callable[[Run], Miss | None]
 Symptom = Literal[
     "numbers", "choice", "vote", "unseen", "too many rounds", "too few rounds",
-    "no numbers after e = 0", "refusal", "crash",
+    "no numbers after e = 0", "refusal", "crash", "crash before any update",
 ]  # fmt: skip
 
 LOOP: Sequence[Step] = ("search", "error", "alpha", "update", "refit")
@@ -22,11 +22,7 @@ LOOP: Sequence[Step] = ("search", "error", "alpha", "update", "refit")
 # one of these has failed, since that fault could have brought it on.
 HIDDEN_BY: Mapping[Symptom, Sequence[Step]] = {
     "numbers": LOOP,
-    "choice": (
-        "search",
-        "error",
-        "refit",
-    ),  # a search scores its stumps by their errors
+    "choice": ("search", "error", "refit"),  # a search scores stumps by their errors
     "vote": ("vote",),
     "unseen": ("vote", "search"),
     "too many rounds": ("stop", "refit"),
@@ -34,14 +30,19 @@ HIDDEN_BY: Mapping[Symptom, Sequence[Step]] = {
     "no numbers after e = 0": ("zero-error", "search", "error"),
     "refusal": ("stop", "search", "error"),
     "crash": ("vote", *LOOP),
+    "crash before any update": (),
 }
 _PLAIN_GAINS = 1e-6, 1e6  # beyond these, a gain says nothing to a reader
 _SAME_GAIN = 1e-3
 
 
-def suspects(step: Step, or_steps: Sequence[Step]) -> Sequence[Step]:
+def suspects(charges: Iterable["Failure | Finding"]) -> set[Step]:
     """The update is charged only where round 1 holds, so the others are right there."""
-    return [step] if step == "update" else [step, *or_steps]
+    return {
+        step
+        for each in charges
+        for step in (each.step, *(() if each.step == "update" else each.or_steps))
+    }
 
 
 def is_hidden(symptom: Symptom, failed: Collection[Step]) -> bool:
@@ -58,6 +59,7 @@ class Failure:
     runs: Sequence[Run]
     causes: Sequence[Cause] = ()
     or_steps: Sequence[Step] = ()
+    undecided: bool = False
 
     def if_seen(self) -> list["Failure"]:
         return [self] if any(map(self.probe, self.runs)) else []
@@ -68,7 +70,8 @@ class Failure:
         if run.first_missed and miss is run.misses[0] and not run.record.has_outputs:
             words = _in_other_words(self.step, miss, run.first_missed, run.last_held)
             miss = replace(miss, message=words or miss.message)
-        return miss.charged_to(self.step, self.causes, self.or_steps)
+        steps = self.step, *self.or_steps
+        return miss.charged_to(*steps, causes=self.causes, undecided=self.undecided)
 
 
 def _in_other_words(

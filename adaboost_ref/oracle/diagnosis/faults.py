@@ -14,16 +14,7 @@ from sys import float_info
 
 from adaboost_ref.oracle.declared import LOSSES, VARIANTS
 from adaboost_ref.oracle.diagnosis import searches, signs
-from adaboost_ref.oracle.diagnosis.searches import (
-    Picks,
-    beside_a_best,
-    best_by,
-    blind_to,
-    is_first_gap,
-    is_last_feature,
-    is_last_gap,
-    scoring,
-)
+from adaboost_ref.oracle.diagnosis.searches import Neighbours, Picks, best_by, blind_to
 from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import (
@@ -85,8 +76,8 @@ def _times(factor: float) -> Sequence[Rules]:
     ]
 
 
-def _never_tries(what: str, picks: Picks) -> Fault:
-    description = f"the search never tries {what}"
+def _never_tries(what: str, is_missed: Callable[[searches.Candidate], bool]) -> Fault:
+    description, picks = f"the search never tries {what}", blind_to(is_missed)
     return Fault("missed-split", "search", description, _EVERY_GAP, picks=picks)
 
 
@@ -98,6 +89,9 @@ _EVERY_GAP = "try every gap between distinct values of every feature, with both 
 _SCALED_STEP = [Rules(step=lambda r: r.c * r.used_alpha)]
 _TINY = (5e-324, 1e-45, 1e-38, 1e-30, 1e-20, 1e-16, 2**-52, 1e-15, 1e-12, 1e-10, 1e-8)
 _SHIFTS = (0, +1, -1)  # both groups are reweighted; only the wrong rows; only the right
+_ALL_MOVED = Neighbours(all_of_them=True, some_of_them=False)
+_SOME_MOVED = Neighbours(all_of_them=False, some_of_them=True)
+_ANY_MOVED = Neighbours(all_of_them=True, some_of_them=True)
 
 # fmt: off
 ZERO_ONE_LABELS = Fault(
@@ -125,7 +119,7 @@ UNWEIGHTED_SEARCH = Fault(
     "unweighted-search", "search",
     "the stump search ignores the current weights",
     "pass each round's weights to the weak learner, and sum them in place of counts",
-    picks=best_by(lambda _, heads, criterion: searches.cost(heads, criterion)))
+    picks=best_by(lambda c: c.heads.cost(c.criterion)))
 MIXED_CRITERIA = Fault(
     "mixed-criteria", "search",
     "the choices fit one criterion on some cases and another on this one",
@@ -135,6 +129,11 @@ SECOND_FIT = Fault(
     "a second fit keeps the first one's stumps",
     "clear the stumps and alphas at the start of fit",
     fits=signs.is_a_second_fit)
+START_AT_ONE = Fault(
+    "weights-start-at-one", "error",
+    "the first weights are 1, so the first error is a count of rows",
+    "start each weight at 1/n, or divide the error by the sum of the weights",
+    [Rules(starts_normalised=False, alpha=lambda r, e: alpha_from(r, 1 - e, e))])
 NEVER_RESCALED = Fault(
     "weights-never-rescaled", "long-run",
     "the weights are never rescaled, and underflow or overflow", _RESCALE,
@@ -218,10 +217,7 @@ OF_NUMBERS = [
           "the weighted error is divided by the number of rows, as by a mean",
           "add up the weights of the wrong rows, and divide by nothing but their total",
           [Rules(errors=lambda r: [r.true_error / r.n])]),
-    Fault("weights-start-at-one", "error",
-          "the first weights are 1, so the first error is a count of rows",
-          "start each weight at 1/n, or divide the error by the sum of the weights",
-          [Rules(starts_normalised=False, alpha=lambda r, e: alpha_from(r, 1 - e, e))]),
+    START_AT_ONE,
     Fault("sample-weights-ignored", "error",
           "the run starts from equal weights, not from sample_weight",
           "start from the sample weights divided by their sum",
@@ -339,8 +335,8 @@ OF_ANOTHER_STUMP = [
           "from the last threshold tried",
           "store the side labels together with the best threshold",
           [Rules(errors=lambda r: [e := r.true_error, min(e, 1 - e)])]),
-    replace(_INEQUALITY, swaps=[scoring(searches.whole_value)],
-            picks=beside_a_best(searches.whole_value)),
+    replace(_INEQUALITY, swaps=[Rules(errors=_ALL_MOVED.errors)],
+            picks=_ALL_MOVED.picks),
     Fault("another-stump-kept", "search",
           "alpha is that of the best stump, but another stump is kept",
           "store the feature, the threshold and the labels together with the least "
@@ -350,14 +346,14 @@ OF_ANOTHER_STUMP = [
           "a cut is scored between two rows of equal value, which no threshold can "
           "part",
           "score a cut only where the sorted values change",
-          [scoring(searches.part_of_a_value)],
-          picks=beside_a_best(searches.part_of_a_value), needs_several=True),
+          [Rules(errors=_SOME_MOVED.errors)], picks=_SOME_MOVED.picks,
+          needs_several=True),
     Fault("misplaced-cut", "search",
           "a cut is scored in one place in the sorted rows, and put in another",
           "score a cut only where the sorted values change, and put the threshold "
           "between those two values",
-          [scoring(searches.any_of_a_value)],
-          picks=beside_a_best(searches.any_of_a_value), needs_several=True),
+          [Rules(errors=_ANY_MOVED.errors)], picks=_ANY_MOVED.picks,
+          needs_several=True),
     Fault("error-of-last-threshold", "error",
           "alpha is computed from the error of the last threshold tried",
           "keep the least error together with its stump, and use that",
@@ -367,24 +363,22 @@ OF_ANOTHER_STUMP = [
 # A classifier that is not a best one, though every number follows from it.
 OF_CHOICES = [
     UNWEIGHTED_SEARCH,
-    replace(_ONE_POLARITY, picks=best_by(lambda s, *_: s.left[0] + s.right[1])),
-    replace(_ONE_POLARITY, picks=best_by(lambda s, *_: s.left[1] + s.right[0])),
+    replace(_ONE_POLARITY, picks=best_by(lambda c: c.split.left[0] + c.split.right[1])),
+    replace(_ONE_POLARITY, picks=best_by(lambda c: c.split.left[1] + c.split.right[0])),
     Fault("labels-by-head-count", "search",
           "each side takes the label of most of its rows, whatever their weights",
           "give each side the label with the greater weight",
           picks=searches.labels_by_head_count),
-    replace(_UNWEIGHTED_SIDES, picks=best_by(searches.by_shares(1))),
-    replace(_UNWEIGHTED_SIDES, picks=best_by(searches.by_shares(0))),
-    _never_tries("the first feature", blind_to(lambda _, s: s.feature == 0)),
-    _never_tries("the last feature", blind_to(is_last_feature)),
-    _never_tries("any feature but the first", blind_to(lambda _, s: s.feature > 0)),
-    _never_tries("any feature but the first two", blind_to(lambda _, s: s.feature > 1)),
-    _never_tries("any feature but the last",
-                 blind_to(lambda *each: not is_last_feature(*each))),
-    _never_tries("a feature's lowest gap", blind_to(is_first_gap)),
-    _never_tries("a feature's highest gap", blind_to(is_last_gap)),
-    _never_tries("a feature's outer gaps",
-                 blind_to(lambda *each: is_first_gap(*each) or is_last_gap(*each))),
+    replace(_UNWEIGHTED_SIDES, picks=best_by(lambda c: c.by_shares(1))),
+    replace(_UNWEIGHTED_SIDES, picks=best_by(lambda c: c.by_shares(0))),
+    _never_tries("the first feature", lambda c: c.split.feature == 0),
+    _never_tries("the last feature", lambda c: c.is_in_the_last_feature),
+    _never_tries("any feature but the first", lambda c: c.split.feature > 0),
+    _never_tries("any feature but the first two", lambda c: c.split.feature > 1),
+    _never_tries("any feature but the last", lambda c: not c.is_in_the_last_feature),
+    _never_tries("a feature's lowest gap", lambda c: c.is_in_gap(0)),
+    _never_tries("a feature's highest gap", lambda c: c.is_in_gap(-1)),
+    _never_tries("a feature's outer gaps", lambda c: c.is_in_gap(0, -1)),
     Fault("no-stump-twice", "search",
           "a stump that one round has used is left out of later ones",
           "offer every stump in every round; the best one often comes back",

@@ -16,7 +16,7 @@ from adaboost_ref.oracle.judging import choices, conventions
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import right_leaf
 from adaboost_ref.oracle.record import Record
-from adaboost_ref.oracle.report import STEPS, Finding, Outcome, Step, unchecked
+from adaboost_ref.oracle.report import STEPS, Finding, Step
 
 
 @dataclass(frozen=True)
@@ -27,21 +27,14 @@ class Scorecard:
     hidden: Sequence[Failure]
     tested: Collection[Step]
 
+    @property
+    def passed(self) -> set[Step]:
+        seen = *self.failures, *self.hidden
+        return {*self.tested} - {step for f in seen for step in (f.step, *f.or_steps)}
+
     def findings(self) -> list[Finding]:
         """Those of a scorecard of one run."""
         return [found for f in self.failures if (found := f.finding(f.runs[0]))]
-
-    @property
-    def steps(self) -> dict[Step, Outcome]:
-        doubted = _charged([*self.failures, *self.hidden])
-        steps = unchecked()
-        steps.update(dict.fromkeys(set(self.tested) - doubted, "pass"))
-        steps.update({failure.step: "fail" for failure in self.failures})
-        return steps
-
-
-def _charged(failures: Sequence[Failure]) -> set[Step]:
-    return {step for each in failures for step in (each.step, *each.or_steps)}
 
 
 def score(records: Sequence[Record], standard: Standard) -> Scorecard:
@@ -60,20 +53,13 @@ def score(records: Sequence[Record], standard: Standard) -> Scorecard:
 
 
 def _scorecard(runs: Sequence[Run], standard: Standard) -> Scorecard:
-    sought = list(filter(standard.seeks, faults.FAULTS))
-    of_numbers, explained = blame(runs, bool(standard.criteria), sought)
-    # Behind a wrong alpha that has been named, the weights are known in every round.
-    # But a wrong formula for leaves can give two of them one value, and hide the split.
-    is_known = (
-        _charged(of_numbers) == {"alpha"} and explained[0].rules.leaf is right_leaf
-    )
+    wrong, explained = blame(runs, bool(standard.criteria), standard.rows_of_numbers())
+    # Behind a fault that has been named, the weights are known in every round. But a
+    # wrong formula for leaves can give two of them one value, and hide the split.
+    is_known = "search" not in suspects(wrong) and explained[0].rules.leaf is right_leaf
     searched = explained if is_known else runs
     trusts_update = not ("update" in standard.failed or any(r.misses for r in searched))
-    held = [
-        name
-        for name in (standard.criteria if runs[0].record.classes else ())
-        if not any(choices.bad_choice(run, [name], trusts_update) for run in searched)
-    ]
+    held = choices.criteria_held(searched, standard.criteria, trusts_update)
     standard = replace(standard, criteria=held or standard.criteria)
     seen = [
         *checks.of_arithmetic(explained),
@@ -83,19 +69,17 @@ def _scorecard(runs: Sequence[Run], standard: Standard) -> Scorecard:
         *checks.of_zero_error(runs),
     ]
     # The wrong numbers were told apart as a whole, so none of them hides another.
-    failures = [] if is_hidden("numbers", standard.failed) else list(of_numbers)
-    hidden = [] if failures else list(of_numbers)
+    failures = [] if is_hidden("numbers", standard.failed) else list(wrong)
+    hidden = [] if failures else list(wrong)
     for failure in (each for each in seen if isinstance(each, Failure)):
-        failed = {s for each in failures for s in suspects(each.step, each.or_steps)}
         is_second = any(failure.step == other.step for other in failures)
-        if is_second or is_hidden(failure.symptom, {*standard.failed, *failed}):
-            hidden.append(failure)
-        else:
-            failures.append(failure)
+        failed = {*standard.failed, *suspects(failures)}
+        is_aside = is_second or is_hidden(failure.symptom, failed)
+        (hidden if is_aside else failures).append(failure)
     if standard.declared.resamples:
         failures = list(map(_of_a_resampler, failures))
     failures.sort(key=lambda failure: STEPS.index(failure.step))
-    tested = [each for each in seen if not isinstance(each, Failure)]
+    tested = [each for each in seen if isinstance(each, str)]
     return Scorecard(runs, standard.criteria, failures, hidden, tested)
 
 

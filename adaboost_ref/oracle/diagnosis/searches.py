@@ -9,93 +9,72 @@ best.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby, product
+from typing import NamedTuple
 
-from adaboost_ref.oracle.best_splits import (
-    IMPURITIES,
-    Side,
-    Split,
-    error_with_two_labels,
-    misclassified,
-)
+from adaboost_ref.oracle.best_splits import IMPURITIES, Split, misclassified
 from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.judging.choices import is_best
-from adaboost_ref.oracle.judging.rulebook import Round, Rules
+from adaboost_ref.oracle.judging.rulebook import Round
 from adaboost_ref.oracle.precision import SAME_ERROR
 from adaboost_ref.oracle.record import Record
 
 _MOST_EQUALS = 100  # among more rows than this, some cut has almost any error
 
 Picks = Callable[[Round, Criterion], bool]
-Cost = Callable[[Split, Split, Criterion], float]  # by weight, and by head count
-Sides = tuple[Side, Side]  # the rows that get -1, and those that get +1
-Neighbours = Callable[[Round], Iterator[Sides]]
 
 
-def cost(split: Split, criterion: Criterion) -> float:
-    if criterion == "error":
-        return error_with_two_labels(split)
-    return IMPURITIES[criterion](split.left) + IMPURITIES[criterion](split.right)
+class Candidate(NamedTuple):
+    """A split, with all that a faulty search might score it by."""
+
+    split: Split
+    heads: Split  # the same, by the number of rows
+    criterion: Criterion
+    record: Record
+
+    @property
+    def is_in_the_last_feature(self) -> bool:
+        return self.split.feature == len(self.record.X[0]) - 1
+
+    def is_in_gap(self, *places: int) -> bool:
+        cuts = self.record.search.columns[self.split.feature].cuts
+        return any(self.split.value == cuts[place] for place in places)
+
+    def by_shares(self, power: int) -> float:
+        """Each side's impurity counts by its rows to this power, not by its weight."""
+        split, heads, impurity = self.split, self.heads, IMPURITIES[self.criterion]
+        return sum(
+            impurity(w) / (sum(w) or 1) * math.pow(sum(n), power)
+            for w, n in ((split.left, heads.left), (split.right, heads.right))
+        )
 
 
-def best_by(faulty_cost: Cost) -> Picks:
+def _candidates(r: Round, criterion: Criterion) -> Iterator[Candidate]:
+    for split, heads in zip(r.choice.splits, r.record.search.head_counts, strict=True):
+        yield Candidate(split, heads, criterion, r.record)
+
+
+def best_by(cost: Callable[[Candidate], float]) -> Picks:
     def picks(r: Round, criterion: Criterion) -> bool:
-        pairs = zip(r.choice.splits, r.record.search.head_counts, strict=True)
-        costs = [
-            (faulty_cost(split, heads, criterion), split) for split, heads in pairs
-        ]
-        least = min((each for each, _ in costs), default=math.inf)
-        best = [
-            s for each, s in costs if r.choice.at_most(each, least) and each < math.inf
-        ]
+        scored = [(cost(each), each.split) for each in _candidates(r, criterion)]
+        least, _ = min(scored, default=(math.inf, None))
+        best = [s for c, s in scored if r.choice.at_most(c, least) and c < math.inf]
         if len(set(r.votes)) > 1:
             return any(_parts_as_the_votes(split, r) for split in best)
         # A constant classifier: no split was better, or both sides got one label.
         (whole,) = r.choice.sides(r.votes).values()
-        errors = [least] if criterion == "error" else [cost(s, "error") for s in best]
+        errors = [least] if criterion == "error" else [s.cost("error") for s in best]
         return min(whole) <= max(errors, default=math.inf) + SAME_ERROR
 
     return picks
 
 
+def blind_to(is_missed: Callable[[Candidate], bool]) -> Picks:
+    return best_by(lambda c: math.inf if is_missed(c) else c.split.cost(c.criterion))
+
+
 def _parts_as_the_votes(split: Split, r: Round) -> bool:
     is_left = [x[split.feature] <= split.value for x in r.record.X]
     return len(set(zip(is_left, r.votes, strict=True))) == 2
-
-
-def blind_to(is_missed: Callable[[Record, Split], bool]) -> Picks:
-    """A right search among the splits that are not missed."""
-
-    def picks(r: Round, criterion: Criterion) -> bool:
-        return best_by(
-            lambda s, _, c: math.inf if is_missed(r.record, s) else cost(s, c)
-        )(r, criterion)
-
-    return picks
-
-
-def is_last_feature(record: Record, split: Split) -> bool:
-    return split.feature == len(record.X[0]) - 1
-
-
-def is_first_gap(record: Record, split: Split) -> bool:
-    return split.value == record.search.columns[split.feature].every_cut.values[0]
-
-
-def is_last_gap(record: Record, split: Split) -> bool:
-    return split.value == record.search.columns[split.feature].every_cut.values[-1]
-
-
-def by_shares(power: int) -> Cost:
-    """Each side's impurity counts by its rows to this power, not by its weight."""
-
-    def faulty_cost(split: Split, heads: Split, criterion: Criterion) -> float:
-        sides = (split.left, heads.left), (split.right, heads.right)
-        impurity = IMPURITIES[criterion]
-        return sum(
-            impurity(w) / (sum(w) or 1) * math.pow(sum(n), power) for w, n in sides
-        )
-
-    return faulty_cost
 
 
 def labels_by_head_count(r: Round, criterion: Criterion) -> bool:
@@ -110,7 +89,7 @@ def labels_by_head_count(r: Round, criterion: Criterion) -> bool:
         return len(sides) == 1 or r.choice.allows_leaves(criterion, sides)
     errors = [
         split.left[n.left[0] > n.left[1]] + split.right[n.right[0] > n.right[1]]
-        for split, n in zip(r.choice.splits, r.record.search.head_counts, strict=True)
+        for split, n, *_ in _candidates(r, criterion)
         if (n.left[0] - n.left[1]) * (n.right[0] - n.right[1]) < 0
     ]
     return r.choice.at_most(r.true_error, min(errors, default=math.inf))
@@ -120,9 +99,9 @@ def least_error_of_the_purest(r: Round, criterion: Criterion) -> bool:
     """Each feature offers its purest cut, as when a tree is fitted to each in turn."""
     offered, bound = list[Split](), math.inf
     for _, group in groupby(r.choice.splits, lambda split: split.feature):
-        costs = [(cost(split, criterion), split) for split in group]
-        least = min(each for each, _ in costs)
-        purest = [split for each, split in costs if r.choice.at_most(each, least)]
+        scored = [(split.cost(criterion), split) for split in group]
+        least, _ = min(scored)
+        purest = [split for cost, split in scored if r.choice.at_most(cost, least)]
         errors = (misclassified(s.left) + misclassified(s.right) for s in purest)
         offered, bound = offered + purest, min(bound, max(errors))
     is_offered = len(set(r.votes)) == 1 or any(
@@ -135,9 +114,8 @@ def never_twice(r: Round, criterion: Criterion) -> bool:
     """The best of the stumps that no earlier round has used."""
     X, earlier = r.record.X, r.record.rounds[: r.number - 1]
     used = {tuple(r.rules.votes(each, X)) for each in earlier}
-    better = (
-        h for h, e in r.choice.allowed(criterion) if e < r.true_error - SAME_ERROR
-    )
+    allowed = r.choice.allowed(criterion)
+    better = (h for h, e in allowed if e < r.true_error - SAME_ERROR)
     return all(tuple(map(h, X)) in used for h in better)
 
 
@@ -150,62 +128,51 @@ def beside_the_threshold(record: Record, votes: Sequence[int]) -> Iterator[list[
                 yield [i for i in column.order if column.x[i] == column.x[edge]]
 
 
-def _moved(r: Round, whole: bool, part: bool) -> Iterator[Sides]:
-    """The kept stump, with all or some of the rows of one value on its other side."""
-    if not r.record.is_two_class_vote:
-        return
-    kept = {-1: (0.0, 0.0), +1: (0.0, 0.0)} | r.choice.sides(r.votes)
-    for rows in beside_the_threshold(r.record, r.votes):
-        vote, y = r.votes[rows[0]], r.record.y
-        # A sort may leave equal values in any order, so any of them may come first.
-        minus, plus = (
-            [0.0, *accumulate(r.seen[i] for i in rows if y[i] == k)] for k in (-1, +1)
+class Neighbours(NamedTuple):
+    """The kept stump, with the rows of one value moved across its threshold."""
+
+    all_of_them: bool
+    some_of_them: bool
+
+    def _splits(self, r: Round) -> Iterator[Split]:
+        """The left side is the one that gets -1."""
+        if not r.record.is_two_class_vote:
+            return
+        kept, y = (
+            {-1: (0.0, 0.0), +1: (0.0, 0.0), **r.choice.sides(r.votes)},
+            r.record.y,
         )
-        parts = list(product(minus, plus))[1:-1] if len(rows) <= _MOST_EQUALS else []
-        for m, p in parts * part + [(minus[-1], plus[-1])] * whole:
-            less = max(kept[vote][0] - m, 0), max(kept[vote][1] - p, 0)
-            more = kept[-vote][0] + m, kept[-vote][1] + p
-            yield (more, less) if vote > 0 else (less, more)
+        for rows in beside_the_threshold(r.record, r.votes):
+            # A sort may leave equal values in any order, so any of them may come first.
+            minus, plus = (
+                [0.0, *accumulate(r.seen[i] for i in rows if y[i] == k)]
+                for k in (-1, 1)
+            )
+            moved = [(minus[-1], plus[-1])] * self.all_of_them
+            if self.some_of_them and len(rows) <= _MOST_EQUALS:
+                moved += list(product(minus, plus))[1:-1]
+            vote = r.votes[rows[0]]
+            for m, p in moved:
+                less = max(kept[vote][0] - m, 0), max(kept[vote][1] - p, 0)
+                more = kept[-vote][0] + m, kept[-vote][1] + p
+                yield Split(0, 0, more, less) if vote > 0 else Split(0, 0, less, more)
 
-
-def whole_value(r: Round) -> Iterator[Sides]:
-    return _moved(r, whole=True, part=False)
-
-
-def part_of_a_value(r: Round) -> Iterator[Sides]:
-    return _moved(r, whole=False, part=True)
-
-
-def any_of_a_value(r: Round) -> Iterator[Sides]:
-    return _moved(r, whole=True, part=True)
-
-
-def scoring(neighbours: Neighbours) -> Rules:
-    """Rules whose alpha may be that of a better neighbour of the kept stump."""
-
-    def errors(r: Round) -> list[float]:
-        every = (minus[1] + plus[0] for minus, plus in neighbours(r))
+    def errors(self, r: Round) -> list[float]:
+        """Alpha may be that of a better neighbour."""
+        every = (split.left[1] + split.right[0] for split in self._splits(r))
         return [r.true_error, *(e for e in every if e < r.true_error)]
 
-    return Rules(errors=errors)
-
-
-def beside_a_best(neighbours: Neighbours) -> Picks:
-    def picks(r: Round, criterion: Criterion) -> bool:
-        if not r.record.is_two_class_vote:
-            return False
+    def picks(self, r: Round, criterion: Criterion) -> bool:
+        """Or a neighbour is a best stump, in place of the one that was kept."""
         choice = r.choice
+        if criterion != "error" and len(set(r.votes)) == 1:
+            return True  # both sides got one label, which hides where the cut was
         least = choice.least(criterion)
         if criterion == "error":
             least = choice.least_error_with_two_labels
-        if criterion != "error" and len(set(r.votes)) == 1:
-            return True  # both sides got one label, which hides where the cut was
-        scored = (Split(0, 0, *sides) for sides in neighbours(r))
         return is_best(r, [criterion]) or any(
-            choice.at_most(cost(s, criterion), least) for s in scored
+            choice.at_most(split.cost(criterion), least) for split in self._splits(r)
         )
-
-    return picks
 
 
 def least_errors(r: Round) -> list[float]:

@@ -1,27 +1,25 @@
-"""Turns scorecards into a report: what was checked, the conventions, the waivers."""
+"""Turns findings into a report, with what was checked and the conventions met."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 
 from adaboost_ref.oracle.declared import Criterion
-from adaboost_ref.oracle.diagnosis.faults import CAUSE_NAMES
 from adaboost_ref.oracle.judging import votes
-from adaboost_ref.oracle.judging.choices import stalled_at
 from adaboost_ref.oracle.judging.conventions import is_float32
+from adaboost_ref.oracle.judging.heeding import stalled_at
 from adaboost_ref.oracle.judging.replay import Run
-from adaboost_ref.oracle.report import STEPS, Finding, Outcome, Report, Step
+from adaboost_ref.oracle.report import Finding, Report, Step, outcomes
 
 _BEST = "each classifier is a best one"
 
 
 def summarise(
-    steps: Mapping[Step, Outcome],
+    passed: Iterable[Step],
     findings: Sequence[Finding],
     runs: Sequence[Run],
     criteria: Sequence[Criterion],
 ) -> Report:
-    records = [run.record for run in runs]
+    steps, records = outcomes(passed, findings), [run.record for run in runs]
     rounds = [each for record in records for each in record.rounds]
     voted = {name for run in runs for name in votes.judged_fields(run)}
     # For each optional field, whether it was recorded and whether a check looked at it.
@@ -115,50 +113,3 @@ def _notes(run: Run) -> Iterator[str]:
     has_zero = len(record.classes) == 2 and 0 in (record.predictions or ())
     if has_zero and not votes.wrong_vote(run):
         yield "a zero vote is predicted as 0, which is no label"
-
-
-def check_waivers(known: Mapping[str, str], others: Iterable[str] = ()) -> None:
-    """`others` are the names that are allowed beside those of steps and causes."""
-    allowed = {*STEPS, *CAUSE_NAMES, *others}
-    for name, reason in known.items():
-        if name not in allowed:
-            raise ValueError(
-                f"the known failure {name!r} is the id of no case, step or cause"
-            )
-        if not reason:
-            raise ValueError(f"the known failure {name!r} needs a reason")
-
-
-def waivers_of(finding: Finding, known: Mapping[str, str]) -> list[str]:
-    names = [finding.step, *(cause.name for cause in finding.causes)]
-    return [name for name in dict.fromkeys(names) if name in known]
-
-
-def with_waivers(
-    report: Report, known: Mapping[str, str], met: Mapping[str, str]
-) -> Report:
-    """`met` holds a note for each waiver of cases that has been needed."""
-    notes = dict(met)
-    waived = [finding for finding in report.findings if waivers_of(finding, known)]
-    for finding in waived:
-        for name in waivers_of(finding, known):
-            notes[name] = f"known failure {name}: {known[name]}"
-    if "pass" not in report.steps.values():  # nothing passes for lack of evidence
-        waived = []
-    unjudged = {
-        step for step, outcome in report.steps.items() if outcome == "not checked"
-    }
-    findings = [finding for finding in report.findings if finding not in waived]
-    idle = [
-        name for name in known if not (findings or name in notes or name in unjudged)
-    ]
-    notes |= {
-        name: f"{name} is listed as a known failure, but now passes" for name in idle
-    }
-    return replace(
-        report,
-        findings=findings,
-        waived=waived,
-        notes=[*report.notes, *notes.values()],
-        idle_waivers=idle,
-    )

@@ -8,4 +8,5 @@
 | `votes` | Whether the predictions follow |
 | `stops` | Whether it stopped in time |
 | `choices` | Whether each classifier is a best one |
+| `heeding` | Whether any other learner heeds the weights |
 """

@@ -3,23 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from adaboost_ref.oracle.best_splits import Side
-from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
+from adaboost_ref.oracle.best_splits import Sides
+from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Round
-from adaboost_ref.oracle.judging.stops import best_errors, next_choice
 from adaboost_ref.oracle.precision import DOUBLE_NOISE
 from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import Miss
 from adaboost_ref.stumps import Stump
 
-# A run has stalled if nearly all of its last rounds have next to no say.
-_LAST_ROUNDS, _FEWEST_ROUNDS, _NEARLY_ALL, _NO_SAY = 50, 3, 0.9, 1e-4
-_IDLE_IN_A_ROW = 5
-_CLEARLY_BETTER = 0.01
 
-
-def labelled_sides(r: Round) -> dict[int, Side]:
+def labelled_sides(r: Round) -> Sides:
     """With two classes, a negative alpha turns a classifier worse than chance round."""
     sides = r.choice.sides(r.votes)
     turned = r.recorded.alpha < 0 and r.record.is_two_class_vote
@@ -29,7 +23,8 @@ def labelled_sides(r: Round) -> dict[int, Side]:
 
 
 def is_a_stump(r: Round) -> bool:
-    return r.recorded.stump is not None or r.record.search.is_a_stump(r.votes)
+    columns = r.record.search.columns
+    return bool(r.recorded.stump) or any(each.separates(r.votes) for each in columns)
 
 
 def is_best(r: Round, criteria: Sequence[Criterion]) -> bool:
@@ -74,6 +69,17 @@ def bad_choice(
     return None
 
 
+def criteria_held(
+    runs: Sequence[Run], criteria: Sequence[Criterion], trusts_update: bool
+) -> list[Criterion]:
+    """Those by which every classifier is a best one. A regression has none."""
+    return [
+        name
+        for name in (criteria if runs[0].record.classes else ())
+        if not any(bad_choice(run, [name], trusts_update) for run in runs)
+    ]
+
+
 def beside_a_better_one(r: Round, criterion: Criterion = "error") -> str:
     """The round's stump and a best one, in words, each with its error."""
     choice, kept = r.choice, r.recorded.stump or _stump_of(r)
@@ -103,59 +109,3 @@ def _in_words(stump: Stump, record: Record) -> str:
     if left == right:
         return f"{left} everywhere"
     return f"{left} if x[{stump.feature}] <= {stump.threshold:g} else {right}"
-
-
-def two_votes_for_one_row(run: Run) -> Miss | None:
-    """Whatever the learner, a classifier sees x alone."""
-    listed = [(m, r) for m, r in enumerate(run.record.rounds, start=1) if not r.stump]
-    first_like: dict[object, int] = {}
-    rows = enumerate(run.record.X if listed else ())
-    firsts = [first_like.setdefault(tuple(x), i) for i, x in rows]
-    twins = [(first, i) for i, first in enumerate(firsts) if first != i]
-    for m, recorded in listed:
-        votes: Sequence[object] = recorded.votes or recorded.outputs
-        for i, j in twins:
-            if votes[i] != votes[j] and str(votes[i]) != str(votes[j]):  # NaN != NaN
-                message = f"rows {i} and {j} are the same, but get different votes"
-                return Miss("stump", message, m)
-    return None
-
-
-def stalled_at(run: Run) -> int | None:
-    """The round from which nearly every classifier is at chance, if there is one."""
-    idle = [abs(a) < _NO_SAY * run.rules.learning_rate for a in run.alphas]
-    last = idle[1:][-_LAST_ROUNDS:]
-    if run.misses or len(last) < _FEWEST_ROUNDS or sum(last) < _NEARLY_ALL * len(last):
-        return None
-    return next(m for m in range(len(idle)) if all(idle[m : m + _IDLE_IN_A_ROW])) + 1
-
-
-def has_one_classifier(run: Run) -> bool:
-    return len({tuple(r.votes) for r in run.rounds()}) == 1
-
-
-def stall(run: Run) -> Miss | None:
-    """A stump search may run out of stumps, but not at once, nor of those it used.
-
-    Any other learner need not lower the error, and so may stay at chance.
-    """
-    record = run.record
-    if (m := stalled_at(run)) is None or record.has_outputs or record.opaque_learner:
-        return None
-    first, is_alone = next(run.rounds()), m == 2 and has_one_classifier(run)
-    if not (is_alone or len(run.errors) >= _LAST_ROUNDS):  # it may be bad luck
-        return None
-    if not (all(map(is_a_stump, run.rounds())) and is_best(first, STUMP_CRITERIA)):
-        return None
-    choice = next_choice(run)
-    used = {tuple(run.rules.votes(each, record.X)) for each in record.rounds[:m]}
-    least = max(best_errors(choice))  # by whichever right search does worst
-    if not is_alone:
-        least = max(least, min(choice.error(choice.sides(votes)) for votes in used))
-    if least > run.errors[-1] - _CLEARLY_BETTER:
-        return None
-    message = (
-        "the search stalls: from here on nearly every classifier is at chance, though "
-        f"a stump has an error of {least:.4g}"
-    )
-    return Miss("choice", message, m)

@@ -28,7 +28,7 @@ def judge_leaves(r: Round) -> bool:
     r.votes = [leaf_of[output] for output in outputs]
     sides, scale = r.choice.sides(r.votes), r.carried.factor * r.rules.learning_rate
     theirs = [tuple(f / scale for f in for_each_class(h)) for h in leaf_of]
-    judged = [_judged(r, h, sides[leaf], leaf) for leaf, h in enumerate(theirs)]
+    judged = [_judged(r, h, sides[leaf]) for leaf, h in enumerate(theirs)]
     r.leaves, values = zip(*judged, strict=True)
     rows = list(zip(r.votes, record.search.class_of, strict=True))
     r.margins = [values[leaf][k] / (len(record.codes) - 1) for leaf, k in rows]
@@ -52,7 +52,7 @@ def judge_leaves(r: Round) -> bool:
     return True
 
 
-def _judged(r: Round, got: Numbers, side: Side, leaf: int) -> tuple[Numbers, Numbers]:
+def _judged(r: Round, got: Numbers, side: Side) -> tuple[Numbers, Numbers]:
     """The value that the rules give a leaf, and the one to reweight by."""
     rules = r.rules
     if r.record.opaque_learner or not sum(side) > LEAST_DOUBLE:
@@ -74,7 +74,7 @@ def _judged(r: Round, got: Numbers, side: Side, leaf: int) -> tuple[Numbers, Num
             shown = [h[1] if len(h) == 2 else h for h in (expected, got)]
             step: Step | None = "alpha" if r.has_their_weights else None
             seen = "a leaf's value is wrong", r.number, equation, shown[0], shown[1]
-            r.misses.append(Miss("outputs", *seen, None, step, r.votes.index(leaf)))
+            r.misses.append(Miss("outputs", *seen, formula=step))
     return expected, got if rules.follows_record else right_leaf(r, side)
 
 

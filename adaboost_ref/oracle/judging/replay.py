@@ -140,7 +140,7 @@ def _floored(logs: Sequence[float], record: Record, rules: Rules) -> Sequence[fl
     return _normalised([max(log, floor) if given else log for log, given in rows])
 
 
-def _trimmed(weights: Sequence[float], kept: float) -> Sequence[float]:
+def trimmed(weights: Sequence[float], kept: float) -> Sequence[float]:
     """As OpenCV's learner sees them: the lightest 1 - `kept` of the total is hidden."""
     ascending = sorted(weights)
     passed = zip(ascending, accumulate(ascending, initial=0.0), strict=False)
@@ -200,7 +200,7 @@ def _judge_weights(r: Round) -> bool:
             if r.rules.follows_record:
                 r.weights = theirs
     trims = r.rules.trim and r.number > 1
-    r.seen = _trimmed(r.weights, r.rules.trim) if trims else r.weights
+    r.seen = trimmed(r.weights, r.rules.trim) if trims else r.weights
     return True
 
 
@@ -215,9 +215,7 @@ def _wrong_weight(r: Round, theirs: Sequence[float]) -> Miss | None:
             if r.number == 1:
                 formula, equation = "error", "w = its sample weight / their sum"
             message = f"weights[{i}], as a share of all the weights, is wrong"
-            return Miss(
-                "weights", message, r.number, equation, w, got, None, formula, i
-            )
+            return Miss("weights", message, r.number, equation, w, got, None, formula)
     return None
 
 

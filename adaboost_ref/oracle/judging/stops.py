@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from adaboost_ref.oracle.best_splits import Choice
 from adaboost_ref.oracle.declared import STUMP_CRITERIA, Criterion
 from adaboost_ref.oracle.judging.replay import Run, first_round
+from adaboost_ref.oracle.judging.rulebook import Round
 from adaboost_ref.oracle.judging.votes import Vote
 from adaboost_ref.oracle.precision import LEAST_DOUBLE, LEAST_FLOAT32
 from adaboost_ref.oracle.report import Miss
@@ -33,6 +34,10 @@ def best_errors(choice: Choice, criteria: Sequence[Criterion] = ()) -> list[floa
     """The error of each stump that a right search might choose."""
     stumps = (each for c in criteria or STUMP_CRITERIA for each in choice.allowed(c))
     return [choice.least_error_with_two_labels, *(e for _, e in stumps)]
+
+
+def is_as_good_as_a_stump(r: Round) -> bool:
+    return r.choice.at_most(r.error, max(best_errors(r.choice)))
 
 
 def too_many_rounds(run: Run) -> Miss | None:

@@ -302,13 +302,13 @@ def _possible_ballots(
         return {_one_vote(record, run.rules.reading.vote(stump, x[stump.feature]))}
     given = [_one_vote(record, vote) for vote in recorded.votes or ()]
     given = given or list(map(_ballot, recorded.outputs))
-    leaves, possible = list(map(hash, given)), set[Numbers]()
+    possible = set[Numbers]()
     for column, value in zip(record.search.columns, x, strict=True):
-        if is_a_stump and column.separates(leaves):
+        if is_a_stump and column.separates(given):
             below = [given[i] for i in column.order if column.x[i] <= value]
             above = [given[i] for i in column.order if column.x[i] >= value]
             possible |= {*below[-1:], *above[:1]}
-            if len(set(leaves)) == 1 and not (below and above):  # a cut beyond the data
+            if len(set(given)) == 1 and not (below and above):  # a cut beyond the data
                 return set()
     return possible
 

@@ -7,7 +7,7 @@
 | `witness` | Shrinks a failing case, and checks that its reproduction fails |
 | `troubles` | Which step a crash or a refusal is charged to |
 | `runner` | The order of the steps, and which cases judge each |
-| `labels_only` | The weaker check, for an object with only fit and predict |
+| `labels_only`, `settled` | The weaker check, of fit and predict alone; its cases |
 | `vectors` | The cases with exact answers |
 """
 

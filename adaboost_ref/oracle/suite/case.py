@@ -18,7 +18,7 @@ from adaboost_ref.stumps import Row
 _NEAR_CHANCE = 0.47
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     id: str
     X: Sequence[Row]
@@ -79,7 +79,10 @@ class Case:
             if is_idle := is_idle or share_of_chance > 2 * _NEAR_CHANCE:
                 break
             stump, e = min(choice.allowed("error"), key=lambda pair: round(pair[1], 12))
-            weights = reweighted(weights, record, list(map(stump, record.X)), e)
+            # A right update leaves the round's classifier exactly at chance.
+            rows = zip(weights, record.X, record.y, strict=True)
+            right, wrong = 1 / k / (1 - e), (1 - 1 / k) / e
+            weights = [w * (right if stump(x) == y else wrong) for w, x, y in rows]
         return [*edges, "constant-features"] if is_idle else edges
 
     def with_features(self, n: int) -> "Case":
@@ -110,14 +113,6 @@ class Case:
 
     def _weight(self, i: int) -> float:
         return self.sample_weight[i] if self.sample_weight else 1
-
-
-def reweighted(
-    weights: Sequence[float], record: Record, votes: Sequence[int], e: float
-) -> list[float]:
-    """A right update leaves the round's classifier exactly at chance."""
-    k, rows = len(record.codes), zip(weights, record.y, votes, strict=True)
-    return [w / (1 - e) / k if h == y else w / e * (k - 1) / k for w, y, h in rows]
 
 
 def _written(rows: Sequence[Row]) -> list[list[float]]:

@@ -34,7 +34,7 @@ def _line(name: str, labels: str, n_rounds: int) -> Case:
     return _case(name, " ".join(map(str, range(len(labels)))), labels, n_rounds)
 
 
-def _mirrored(case: Case, name: str) -> Case:
+def mirrored(case: Case, name: str) -> Case:
     return replace(case, id=name, y=[1 if y == -1 else -1 for y in case.y])
 
 
@@ -77,7 +77,7 @@ def ordinary_cases() -> Sequence[Case]:
     cases = [*_published(), _line("gini-differs", "----+--+-+", 4)]
     for name, labels in ("constant-wins", "+++-++++"), ("outer-gaps", "-+++-+++"):
         for case in _line(name, labels, 5), _line(f"{name}-high", labels[::-1], 5):
-            cases += [case, _rescaled(_mirrored(case, case.id), "far-below")]
+            cases += [case, _rescaled(mirrored(case, case.id), "far-below")]
             cases.append(_rescaled(case, "negative"))
     for seed, (n, width) in enumerate(product(_SIZES, (1, 2, 3))):
         cases.append(_ordinary(f"ordinary:{seed}", seed, n, width + (n == 14), 6))
@@ -105,7 +105,7 @@ def ordinary_cases() -> Sequence[Case]:
     chosen = [
         case for case in cases if len(case.y) >= LEAST_ORDINARY_ROWS and not case.edges
     ]
-    return [first, _mirrored(first, "mirror:1"), *sorted(chosen, key=_size)]
+    return [first, mirrored(first, "mirror:1"), *sorted(chosen, key=_size)]
 
 
 def _size(case: Case) -> tuple[int, int]:
@@ -189,7 +189,7 @@ def _second_fits() -> Iterator[Case]:
     for seed in range(4):
         case = _ordinary(f"refit:{seed}", seed, 10, 2, 4)
         other = _ordinary("first", seed + 9, 14, 2, 4)
-        yield replace(case, fit_first=other if seed % 2 else _mirrored(case, "first"))
+        yield replace(case, fit_first=other if seed % 2 else mirrored(case, "first"))
 
 
 _MAKERS: Mapping[Step, Callable[[], Iterator[Case]]] = {

@@ -1,5 +1,6 @@
 """Asks a subject about some cases, and turns its replies into records."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,28 +10,24 @@ from adaboost_ref.oracle.diagnosis.explaining import SEVERAL
 from adaboost_ref.oracle.judging import stops
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Rules
-from adaboost_ref.oracle.record import GIVEN, Record, read_record
-from adaboost_ref.oracle.report import Miss
+from adaboost_ref.oracle.record import GIVEN, OF_THE_VOTE, Record, read_record
+from adaboost_ref.oracle.report import Finding, Miss
 from adaboost_ref.oracle.suite.case import Case
 from adaboost_ref.subjects import Subject, Trouble
 from adaboost_ref.subjects.process import FLOOD
 
-_OF_THE_VOTE = (
-    "predictions",
-    "scores",
-    "probabilities",
-    "unseen",
-    "unseen_predictions",
-)
 _MOST_CRASHES = 4  # each may cost a fresh start of a program
-_TELLING_CHARACTERS = 20  # a message starts with the exception, if there is one
+_TELLING_LETTERS = 30  # of a message; later ones may quote the data
 
 Outcome = Record | Miss | None  # None is a right refusal
 
 
 def is_alike(one: Miss, other: Miss) -> bool:
-    starts = {miss.message[:_TELLING_CHARACTERS] for miss in (one, other)}
-    return one.kind == other.kind and len(starts) == 1
+    def gist(trouble: Miss) -> list[str]:
+        texts = trouble.message, (trouble.output or "").rpartition("\n")[2]
+        return [re.sub(r"[\W\d]", "", text)[:_TELLING_LETTERS] for text in texts]
+
+    return one.kind == other.kind and gist(one) == gist(other)
 
 
 def is_costly(trouble: Miss) -> bool:
@@ -44,9 +41,9 @@ def missed(trouble: Trouble) -> Miss:
 
 @dataclass
 class Answers:
-    records: list[tuple[Case, Record]] = field(default_factory=list)
-    troubles: list[tuple[Case, Miss]] = field(default_factory=list)
-    excused: list[tuple[Case, Miss]] = field(default_factory=list)
+    records: dict[Case, Record] = field(default_factory=dict)
+    troubles: dict[Case, Miss] = field(default_factory=dict)
+    excused: dict[Case, Miss] = field(default_factory=dict)
     n_refused: int = 0  # rightly
     is_complete: bool = True
 
@@ -60,37 +57,30 @@ class Examiner:
 
     def ask(self, cases: Sequence[Case], is_patient: bool = False) -> Answers:
         """It gives up at a costly trouble, or, unless patient, after a few crashes."""
-        answers = Answers()
+        answers, n_crashes = Answers(), 0
         for case, outcome in self.outcomes(cases):
             if isinstance(outcome, Record):
-                answers.records.append((case, outcome))
+                answers.records[case] = outcome
             elif outcome is None:
                 answers.n_refused += 1
             else:
-                answers.troubles.append((case, outcome))
-                n_crashes = sum(t.kind != "refusal" for _, t in answers.troubles)
-                if is_costly(outcome) or (
-                    n_crashes == _MOST_CRASHES and not is_patient
-                ):
+                answers.troubles[case] = outcome
+                n_crashes += outcome.kind != "refusal" and not is_patient
+                if is_costly(outcome) or n_crashes == _MOST_CRASHES:
                     return replace(answers, is_complete=False)
-        return self._excused(answers, len(cases))
-
-    def _excused(self, answers: Answers, n_cases: int) -> Answers:
-        """Any other learner than a best stump may be at chance, on some cases."""
-        refused = [pair for pair in answers.troubles if pair[1].kind == "refusal"]
-        if not self.declared.has_any_learner or len(refused) > max(
-            SEVERAL, n_cases / 2
+        # Any other learner than a best stump may be at chance, on some of the cases.
+        refused = [case for case, t in answers.troubles.items() if t.kind == "refusal"]
+        if self.declared.has_any_learner and len(refused) <= max(
+            SEVERAL, len(cases) / 2
         ):
-            return answers
-        again = self.outcomes([replace(case, n_rounds=1) for case, _ in refused])
-        pairs = zip(refused, again, strict=True)
-        excused = [
-            pair
-            for pair, (_, outcome) in pairs
-            if not isinstance(outcome, Record) or self.declared.resamples
-        ]
-        troubles = [pair for pair in answers.troubles if pair not in excused]
-        return replace(answers, troubles=troubles, excused=excused)
+            for case in refused:
+                if self.declared.resamples or not self.gets_through_round_1(case):
+                    answers.excused[case] = answers.troubles.pop(case)
+        return answers
+
+    def gets_through_round_1(self, case: Case) -> bool:
+        ((_, outcome),) = self.outcomes([replace(case, n_rounds=1)])
+        return isinstance(outcome, Record)
 
     def outcomes(self, cases: Sequence[Case]) -> Iterator[tuple[Case, Outcome]]:
         answers = self.subject.answers([case.as_json() for case in cases])
@@ -105,13 +95,16 @@ class Examiner:
             else:
                 yield case, outcome
 
-    def reproduction(self, cases: Sequence[Case]) -> str:
-        """Something to paste that runs these cases; if none, the whole suite."""
+    def shown_on(self, finding: Finding, case: Case, again: Sequence[Case]) -> Finding:
+        """`again` are the cases that reproduce it; if none, the whole suite does."""
         needed = replace(self.declared, known_failures=None)
-        needed = replace(needed, supports=(), features=None) if cases else needed
+        needed = replace(needed, supports=(), features=None) if again else needed
         usual = vars(Declared())
         keywords = {k: v for k, v in vars(needed).items() if v not in (usual[k], [])}
-        return self.subject.reproduction([case.as_json() for case in cases], keywords)
+        to_paste = self.subject.reproduction([c.as_json() for c in again], keywords)
+        return replace(
+            finding, case=case.id, witness=case.as_json(), reproduction=to_paste
+        )
 
     def _read(self, case: Case, answer: object) -> Record | Miss:
         """A reply says what was computed. Only the caller says on what terms."""
@@ -129,7 +122,7 @@ class Examiner:
         except ValueError as error:
             trouble = Miss("output", f"its reply is malformed: {error}")
             try:
-                read_record(computed, given | dict.fromkeys(_OF_THE_VOTE))
+                read_record(computed, given | dict.fromkeys(OF_THE_VOTE))
             except ValueError:
                 return trouble
             return replace(trouble, formula="vote")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from adaboost_ref.oracle.diagnosis import faults
+from adaboost_ref.oracle.diagnosis.failure import Symptom
 from adaboost_ref.oracle.judging.replay import follow
 from adaboost_ref.oracle.judging.rulebook import Rules
-from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import ORDINARY, Cause, Finding, Kind, Miss, Step
 from adaboost_ref.oracle.suite.case import Case
 from adaboost_ref.oracle.suite.cases import (
@@ -16,34 +16,39 @@ from adaboost_ref.oracle.suite.cases import (
     with_features,
 )
 from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike, is_costly
-from adaboost_ref.oracle.suite.witness import shown_on
 
 _USUAL_WIDTHS = (2, 3, 4, 1)
 _CASES_OF_A_WIDTH = 4
 _LONG_RUN = 1000  # rounds
 
 
-def one_round(cases: Sequence[Case]) -> list[Case]:
-    return [replace(case, n_rounds=1) for case in cases]
+def symptom_of(case: Case, trouble: Miss) -> Symptom:
+    if trouble.formula == "stop":
+        return "refusal"
+    is_early = case.n_rounds == 1 or "zero-error" in case.edges
+    return "crash before any update" if is_early else "crash"
 
 
 def placed(examiner: Examiner, case: Case, trouble: Miss) -> Finding:
-    """On an ordinary case. If one round gets an answer, the trouble comes after it."""
+    """A trouble holds no number, so it is charged to a step only by comparison."""
+    if case.edges:
+        return trouble.charged_to(case.edges[0])
     if trouble.formula == "vote":
         return trouble.charged_to("vote")
-    if trouble.kind in ("crash", "refusal") and examiner.ask(one_round([case])).records:
-        is_a_stop = trouble.formula == "stop"
-        return trouble.charged_to("stop" if is_a_stop else "update", (), ORDINARY[3:])
-    if trouble.formula == "stop":
-        # A poor search does well on some case, and an error that is too great is still
-        # 0 on separable data.
-        def answers(cases: Sequence[Case]) -> bool:
-            return bool(examiner.ask(with_features(cases[-8:], len(case.X[0]))).records)
-
-        step: Step = "error" if answers(cases_for("zero-error")) else "stop"
-        step = "search" if answers(ordinary_cases()) else step
-        return trouble.charged_to(step, (), ["search", "error", "stop"])
-    return trouble.charged_to("search", (), ORDINARY[1:])
+    has_declined = trouble.formula == "stop"
+    if trouble.kind in ("crash", "refusal") and examiner.gets_through_round_1(case):
+        steps: Sequence[Step] = ["stop"] if has_declined else ["update", "vote", "stop"]
+        return trouble.charged_to(*steps)
+    if not has_declined:
+        return trouble.charged_to(*ORDINARY, undecided=True)
+    # An error that is too great is still 0 on separable data.
+    separable = with_features(cases_for("zero-error")[-4:], len(case.X[0]))
+    if examiner.ask(separable).records:
+        guess = replace(faults.START_AT_ONE.cause(), guess=True)
+        finding = trouble.charged_to("error", "search", "stop", causes=[guess])
+    else:
+        finding = trouble.charged_to("stop", "search", "error")
+    return replace(finding, undecided=True)
 
 
 def causes_of(step: Step, cases: Sequence[Case], kind: Kind) -> list[Cause]:
@@ -59,19 +64,13 @@ def causes_of(step: Step, cases: Sequence[Case], kind: Kind) -> list[Cause]:
 
 def kept_old_stumps(examiner: Examiner, answers: Answers) -> Finding | None:
     """The first two cases mirror each other, which shows state that outlives a fit."""
-
-    def too_long(pairs: Sequence[tuple[Case, Record]]) -> list[Record]:
-        return [record for case, record in pairs[1:2] if record.rounds[case.n_rounds :]]
-
-    runs = [follow(r, Rules(**vars(r.terms))) for r in too_long(answers.records)]
-    if not any(map(faults.SECOND_FIT.fits, runs)):
-        return None
-    pair = [case for case, _ in answers.records[:2]]
-    smaller = [replace(case, X=case.X[:3], y=case.y[:3]) for case in pair]
-    pair = smaller if too_long(examiner.ask(smaller).records) else pair
-    miss = Miss("rounds", "a second fit has more rounds than were asked for")
-    finding = miss.charged_to("refit", [faults.SECOND_FIT.cause()])
-    return shown_on(examiner, finding, pair[1], pair)
+    pair = list(answers.records)[:2]
+    for case, record in ((case, answers.records[case]) for case in pair[1:]):
+        if faults.SECOND_FIT.fits(follow(record, Rules(**vars(record.terms)))):
+            miss = Miss("rounds", "a second fit has more rounds than were asked for")
+            finding = miss.charged_to("refit", causes=[faults.SECOND_FIT.cause()])
+            return examiner.shown_on(finding, case, pair)
+    return None
 
 
 def fixed_width(examiner: Examiner, answers: Answers) -> Finding | None:
@@ -81,17 +80,14 @@ def fixed_width(examiner: Examiner, answers: Answers) -> Finding | None:
         cases = with_features(ordinary_cases()[::-4], width)[-_CASES_OF_A_WIDTH:]
         return len(examiner.ask(cases).records)
 
-    for case, trouble in (answers.troubles or answers.excused)[:1]:
-        if (
-            examiner.declared.features
-            or is_costly(trouble)
-            or n_answered(len(case.X[0]))
-        ):
+    for case, trouble in [*(answers.troubles or answers.excused).items()][:1]:
+        if examiner.declared.features or is_costly(trouble):
             return None
-        for width in _USUAL_WIDTHS:
+        for width in () if n_answered(len(case.X[0])) else _USUAL_WIDTHS:
             if n_answered(width) == _CASES_OF_A_WIDTH:
-                finding = trouble.charged_to("search", [faults.FEATURES.cause(c=width)])
-                return shown_on(examiner, finding, case, [case])
+                causes = [faults.FEATURES.cause(c=width)]
+                finding = trouble.charged_to("search", causes=causes)
+                return examiner.shown_on(finding, case, [case])
     return None
 
 
@@ -102,13 +98,13 @@ def less_zero_errors(
 
     So trouble that separable data bring on as well is left for `zero-error` to report.
     """
-    declared, troubles = examiner.declared, [trouble for _, trouble in answers.troubles]
-    if declared.criterion != "any" or not troubles or is_costly(troubles[0]):
+    declared, first = examiner.declared, next(iter(answers.troubles.values()), None)
+    if declared.criterion != "any" or first is None or is_costly(first):
         return answers
     separable = examiner.ask(with_features(cases_for("zero-error"), declared.features))
-    if not any(is_alike(troubles[0], trouble) for _, trouble in separable.troubles):
+    if not any(is_alike(first, trouble) for trouble in separable.troubles.values()):
         return answers
     every = answers if answers.is_complete else examiner.ask(cases, is_patient=True)
-    others = [pair for pair in every.troubles if not is_alike(pair[1], troubles[0])]
-    gets_past_round_1 = any(record.rounds[1:] for _, record in every.records)
+    others = {c: t for c, t in every.troubles.items() if not is_alike(t, first)}
+    gets_past_round_1 = any(record.rounds[1:] for record in every.records.values())
     return replace(every, troubles=others) if gets_past_round_1 else answers

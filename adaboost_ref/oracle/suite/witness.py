@@ -1,7 +1,7 @@
 """Turns a failing case into a small one that fails in the same way, also by itself."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from adaboost_ref.oracle.diagnosis.checks import Standard
 from adaboost_ref.oracle.diagnosis.failure import Failure
@@ -24,29 +24,7 @@ _ROUNDS_TO_SHRINK = 20  # a longer run is only cut short
 _READY_MADE_ROWS = 6
 _FEW_ROUNDS = 8
 
-
-def of_failure(examiner: Examiner, failure: Failure, answers: Answers) -> Finding:
-    def shows(outcome: Outcome) -> Finding | None:
-        if not isinstance(outcome, Record):
-            return None
-        return failure.finding(follow(outcome, failure.runs[0].rules))
-
-    followed = {id(run.record): run for run in failure.runs}
-    seen = (
-        (case, record, finding)
-        for case, record in answers.records
-        if id(record) in followed and (finding := failure.finding(followed[id(record)]))
-    )
-    case, record, finding = next(seen)
-    start, mirror = with_features(ordinary_cases()[:2], examiner.declared.features)
-    if answers.records[0][0] == start != case and not shows(answers.records[0][1]):
-        # The very first case was right. If it is wrong now, state outlives a fit.
-        *_, (_, again) = examiner.outcomes([mirror, mirror, start])
-        if shows(again):
-            return shown_on(examiner, finding, case, [start, mirror] * (case == mirror))
-    names = {cause.name for cause in finding.causes[:1]}
-    kept = names and names & (_causes_alone(examiner, record, names) or set())
-    return _Shrinker(examiner, shows, kept).smallest(case, finding)
+Shows = Callable[[Outcome], Finding | None]
 
 
 def of_trouble(
@@ -57,71 +35,71 @@ def of_trouble(
             return replace(finding, message=outcome.message, output=outcome.output)
         return None
 
-    if is_costly(trouble):
-        return shown_on(examiner, finding, case, [case])
-    return _Shrinker(examiner, shows, ()).smallest(case, finding)
+    if not is_costly(trouble):
+        case, finding = _smallest(examiner, shows, case, finding)
+    return examiner.shown_on(finding, case, [case])
 
 
-def shown_on(
-    examiner: Examiner, finding: Finding, case: Case, again: Sequence[Case]
-) -> Finding:
-    """`again` are the cases that reproduce it; if none, it takes the whole suite."""
-    reproduction = examiner.reproduction(again)
-    return replace(
-        finding, case=case.id, witness=case.as_json(), reproduction=reproduction
-    )
+def of_failure(examiner: Examiner, failure: Failure, answers: Answers) -> Finding:
+    def finding_in(outcome: Outcome) -> Finding | None:
+        if not isinstance(outcome, Record):
+            return None
+        return failure.finding(follow(outcome, failure.runs[0].rules))
+
+    def fails_alone(outcome: Outcome, causes: Collection[str] = ()) -> bool:
+        """Whether it fails, with these causes, when no other case is judged."""
+        if not isinstance(outcome, Record):
+            return outcome is not None
+        every = conventions([outcome], examiner.declared.tolerance)
+        if not (causes or any(fitting_runs([outcome], every))):
+            return True  # and there is no need to find out why
+        found = score(
+            [outcome], Standard(examiner.declared, examiner.criteria)
+        ).failures
+        return bool(found) and {c.name for f in found for c in f.causes} >= {*causes}
+
+    def shows(outcome: Outcome) -> Finding | None:
+        finding = finding_in(outcome)
+        return finding if finding and fails_alone(outcome, kept) else None
+
+    run, finding = next((r, f) for r in failure.runs if (f := failure.finding(r)))
+    case = next(case for case, each in answers.records.items() if each is run.record)
+    (start, at_first), *others = answers.records.items()
+    if start.id == ordinary_cases()[0].id and not finding_in(at_first):
+        # The very first case was right. If it is wrong now, state outlives a fit.
+        *_, (_, again) = examiner.outcomes([others[0][0], others[0][0], start])
+        if finding_in(again):
+            return examiner.shown_on(finding, case, [])
+    kept = [c.name for c in finding.causes[:1] if fails_alone(run.record, [c.name])]
+    case, finding = _smallest(examiner, shows, case, finding)
+    # A fault that shows only over many cases needs the whole suite.
+    ((_, alone),) = examiner.outcomes([case])
+    return examiner.shown_on(finding, case, [case] * fails_alone(alone))
 
 
-def _causes_alone(
-    examiner: Examiner, outcome: Outcome, sought: Collection[str]
-) -> set[str] | None:
-    """What is named when only this case is judged; None if it then passes."""
-    if not isinstance(outcome, Record):
-        return None if outcome is None else set()
-    every = conventions([outcome], examiner.declared.tolerance)
-    if not sought and not any(fitting_runs([outcome], every)):
-        return set()  # it fails, and there is no need to find out why
-    failures = score([outcome], Standard(examiner.declared, examiner.criteria)).failures
-    return {c.name for each in failures for c in each.causes} if failures else None
-
-
-@dataclass(frozen=True)
-class _Shrinker:
-    examiner: Examiner
-    shows: Callable[[Outcome], Finding | None]
-    causes: Collection[str]  # that a smaller case must get by itself too
-
-    def smallest(self, first: Case, finding: Finding) -> Finding:
-        case, features = first, self.examiner.declared.features
-        if first.n_rounds <= _ROUNDS_TO_SHRINK:
-            ready = with_features(_ready_made(first), features)
-            case, finding = self._first(ready, first) or (case, finding)
-            while smaller := self._first(list(case.smaller(not features)), first):
-                case, finding = smaller
-        fewer = [finding.round] if finding.round else range(1, _FEW_ROUNDS)
-        shorter = [replace(case, n_rounds=n) for n in fewer if n < case.n_rounds]
-        case, finding = self._first(shorter, None) or (case, finding)
-        # State, or a fault that shows only over many cases, needs the whole suite.
-        alone = self.examiner.ask([case])
-        fails = alone.troubles or any(
-            _causes_alone(self.examiner, record, ()) is not None
-            for _, record in alone.records
-        )
-        return shown_on(self.examiner, finding, case, [case] if fails else [])
-
-    def _first(
-        self, cases: Sequence[Case], like: Case | None
-    ) -> tuple[Case, Finding] | None:
-        """The first of them that fails alike. It has to meet the same edge cases."""
-        cases = [case for case in cases if like is None or case.edges == like.edges]
-        for case, outcome in self.examiner.outcomes(cases):
+def _smallest(
+    examiner: Examiner, shows: Shows, start: Case, finding: Finding
+) -> tuple[Case, Finding]:
+    def first_of(cases: Sequence[Case]) -> tuple[Case, Finding] | None:
+        for case, outcome in examiner.outcomes(cases):
             if isinstance(outcome, Miss) and is_costly(outcome):
                 break
-            if finding := self.shows(outcome):
-                named = _causes_alone(self.examiner, outcome, self.causes)
-                if named is not None and named.issuperset(self.causes):
-                    return case, finding
+            if found := shows(outcome):
+                return case, found
         return None
+
+    def alike(cases: Sequence[Case]) -> list[Case]:
+        return [case for case in cases if case.edges == start.edges]
+
+    case, features = start, examiner.declared.features
+    if start.n_rounds <= _ROUNDS_TO_SHRINK:
+        ready = with_features(_ready_made(start), features)
+        case, finding = first_of(alike(ready)) or (case, finding)
+        while smaller := first_of(alike([*case.smaller(may_narrow=not features)])):
+            case, finding = smaller
+    fewer = [finding.round] if finding.round else range(1, _FEW_ROUNDS)
+    shorter = [replace(case, n_rounds=n) for n in fewer if n < case.n_rounds]
+    return first_of(shorter) or (case, finding)
 
 
 def _ready_made(case: Case) -> list[Case]:
@@ -129,8 +107,5 @@ def _ready_made(case: Case) -> list[Case]:
     has_more = case.sample_weight or case.unseen or case.fit_first
     if case.edges or has_more or set(case.y) != {-1, 1}:
         return []
-    return [
-        small
-        for small in small_cases()
-        if len(small.y) < min(_READY_MADE_ROWS, len(case.y))
-    ]
+    most = min(_READY_MADE_ROWS, len(case.y))
+    return [small for small in small_cases() if len(small.y) < most]
