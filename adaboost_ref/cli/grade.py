@@ -139,7 +139,7 @@ def _graded(rubric: Rubric, options: Namespace, work: Work) -> Grade:
 
 def _summary(grades: Sequence[Grade], book: Gradebook) -> Iterator[str]:
     for each in grades:
-        brief = "; ".join([*each.faults[:1], *(f.step for f in each.findings)])
+        brief = "; ".join([*each.faults[:1], *(f.where for f in each.findings)])
         yield f"{each.verdict}  {each.name}  {brief}".rstrip()
     passed = sum(each.verdict == "pass" for each in grades)
     yield f"{passed} of {count(len(grades), 'submission')} passed. See {book.path}."

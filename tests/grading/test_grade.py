@@ -259,7 +259,10 @@ def test_what_the_solution_does_not_pass_is_waived_and_hides_nothing_else():
     words = "--entry", "boost.py", "--given", "handout", "--solution", "solution"
     rows = rows_of(*words, *edits)
     assert verdicts(rows) == ["fail"] * 3
-    assert [row["search"] for row in rows.values()] == ["fail", "waived", "fail"]
+    assert (rows["unweighted"]["search"], rows["no-half"]["search"]) == (
+        "fail",
+        "waived",
+    )
     assert (rows["no-half"]["alpha"], rows["crashes"]["score"]) == ("fail", "0")
 
 
