@@ -108,7 +108,7 @@ def run_rounds(
             else:
                 a = learning_rate * a
                 z, factors = reweighting(fit.weights, a, outcome.margins)
-                updated = fit.scaled(weights, factors)
+                updated = fit.reweigh(weights, factors)
         except ArithmeticError:
             return Stop.OUT_OF_RANGE
         if not all(updated):  # a weight that rounds to zero could never grow back

@@ -10,12 +10,12 @@ from adaboost_ref.engine.booster import check_learner
 from adaboost_ref.engine.medians import Predictor
 from adaboost_ref.learners.fits import Fit
 from adaboost_ref.learners.given import FixedLines, Pool
-from adaboost_ref.learners.growing import NumberGrower
 from adaboost_ref.learners.least_error import LeastError
 from adaboost_ref.learners.protocol import Stop, TrainingSet
 from adaboost_ref.learners.random_feature import RandomFeature
+from adaboost_ref.learners.search.squares import SquaresSearch
 from adaboost_ref.learners.tree_learner import Tree
-from adaboost_ref.learners.trees import as_tree, outputs_of, with_leaves
+from adaboost_ref.learners.trees import outputs_of
 
 _Choose = Callable[[Sequence[float]], Predictor | Stop]
 
@@ -62,5 +62,5 @@ def resampling_fitter(
 
 
 def _trees(tree: Tree, data: TrainingSet[float]) -> _Choose:
-    grower = NumberGrower(data.matrix, data.labels)
-    return lambda w: as_tree(with_leaves(grower.grow(w, tree.max_depth), float))
+    grower = SquaresSearch(data.matrix, data.labels)
+    return lambda w: grower.tree(w, tree.max_depth)

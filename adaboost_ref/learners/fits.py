@@ -2,19 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from operator import mul
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from adaboost_ref.arithmetic import Real, total
+from adaboost_ref.learners.matrix import Item
 from adaboost_ref.learners.protocol import Chooser, Learner, Stop, Target, TrainingSet
-from adaboost_ref.learners.trees import Output, outputs_of, stump_sides
+from adaboost_ref.learners.trees import Output, outputs_of, relabelled
 from adaboost_ref.stumps import Row, Stump
 
-Value = TypeVar("Value")
 Out = TypeVar("Out", bound=Output)
 
 
@@ -31,83 +30,82 @@ class Fit(Generic[Real, Out, Target]):
     labels: Sequence[Target]
     outputs: Sequence[Out]
     n_classes: int = 0
+    # A search can save work if it is told the factors, and the next weights.
+    listener: Callable[[Sequence[Real], Sequence[Real]], None] | None = None
 
-    def by_row(self, values: Sequence[Value]) -> Sequence[Value]:
+    def by_row(self, values: Sequence[Item]) -> Sequence[Item]:
         """From a value for each of these rows to one for each training row."""
         return values
 
-    def scaled(self, weights: Sequence[Real], factors: Sequence[Real]) -> list[Real]:
+    def reweigh(self, weights: Sequence[Real], factors: Sequence[Real]) -> list[Real]:
         """The training rows' weights, each times the factor of the row it went into."""
-        return list(map(mul, weights, self.by_row(factors)))
+        next_weights = list(map(mul, weights, self.by_row(factors)))
+        if self.listener:
+            self.listener(factors, next_weights)
+        return next_weights
+
+
+class Group(NamedTuple, Generic[Real, Out]):
+    """Training rows that are merged into one."""
+
+    output: Out
+    class_index: int
+    rows: Sequence[int]
+    weight: Real
 
 
 class MergedFit(Fit[Real, Out, int]):
-    """`leaves` has each class's weight among the rows that get each output."""
-
     def __init__(
         self,
         classifier: Callable[[Row], Out],
-        leaves: Mapping[Out, Sequence[Real]],
+        groups: Sequence[Group[Real, Out]],
         data: TrainingSet,
+        listener: Callable[[Sequence[Real], Sequence[Real]], None] | None = None,
     ) -> None:
-        self.leaves: Mapping[Out, Sequence[Real]] = leaves
-        self.data = data
-        self._kinds = [
-            (out, c) for out, side in leaves.items() for c, w in enumerate(side) if w
-        ]
-        self.classifier, self.n_classes = classifier, len(data.classes)
-        self.weights: Sequence[Real] = [leaves[out][c] for out, c in self._kinds]
-        self.labels = [data.classes[c] for _, c in self._kinds]
-        self.outputs = [out for out, _ in self._kinds]
+        self.groups: Sequence[Group[Real, Out]] = groups
+        self.classifier, self.data, self.listener = classifier, data, listener
+        self.weights: Sequence[Real] = [group.weight for group in groups]
+        self.labels = [data.classes[group.class_index] for group in groups]
+        self.outputs = [group.output for group in groups]
+        self.n_classes = len(data.classes)
 
-    @cached_property
-    def row_outputs(self) -> Sequence[Out]:
-        return outputs_of(self.classifier, self.data.matrix)
+    def by_row(self, values: Sequence[Item]) -> Sequence[Item]:
+        usual = usual_values(self.groups, values, self.n_classes)
+        found = list(self.data.by_class(usual))
+        for group, value in zip(self.groups, values, strict=True):
+            if value != usual[group.class_index]:
+                for i in group.rows:
+                    found[i] = value
+        return found
 
-    def by_row(self, values: Sequence[Value]) -> Sequence[Value]:
-        table = self._table(values)
-        rows = zip(self.row_outputs, self.data.class_indices, strict=True)
-        return [table[out][c] for out, c in rows]
 
-    def scaled(self, weights: Sequence[Real], factors: Sequence[Real]) -> list[Real]:
-        if not (stump := stump_sides(self.classifier)):
-            return list(map(mul, weights, self.by_row(factors)))
-        (feature, threshold, left, right), table = stump, self._table(factors)
-        low, high, values = (
-            table[left],
-            table[right],
-            self.data.matrix.features[feature],
-        )
-        rows = zip(weights, self.data.class_indices, values, strict=True)
-        return [w * (low[c] if x <= threshold else high[c]) for w, c, x in rows]
-
-    def _table(self, values: Sequence[Value]) -> Mapping[Out, list[Value]]:
-        """The values by output and class. A place that no row reaches has any value."""
-        table: dict[Out, list[Value]] = defaultdict(
-            lambda: [values[0]] * self.n_classes
-        )
-        for (out, c), value in zip(self._kinds, values, strict=True):
-            table[out][c] = value
-        return table
+def usual_values(
+    groups: Sequence[Group[Real, Out]], values: Sequence[Item], n_classes: int
+) -> list[Item]:
+    """From a value for each group, that of each class's largest group."""
+    usual, pairs = [values[0]] * n_classes, zip(groups, values, strict=True)
+    for group, value in sorted(pairs, key=lambda pair: len(pair[0].rows)):
+        usual[group.class_index] = value
+    return usual
 
 
 def merged_fit(
     h: Callable[[Row], Out], data: TrainingSet, weights: Sequence[Real]
 ) -> MergedFit[Real, Out]:
     """For a classifier whose leaves have not been weighed yet."""
-    outputs = outputs_of(h, data.matrix)
-    members: dict[Out, list[list[Real]]] = defaultdict(
+    members: dict[Out, list[list[int]]] = defaultdict(
         lambda: [[] for _ in data.classes]
     )
-    for out, c, w in zip(outputs, data.class_indices, weights, strict=True):
-        members[out][c].append(w)
-    leaves = {
-        out: [total(each, like=weights[0]) for each in side]
-        for out, side in members.items()
-    }
-    fit = MergedFit(h, leaves, data)
-    fit.row_outputs = outputs  # a user's own h is asked only once
-    return fit
+    kinds = zip(outputs_of(h, data.matrix), data.class_indices, strict=True)
+    for i, (output, c) in enumerate(kinds):
+        members[output][c].append(i)
+    groups = [
+        Group(output, c, rows, total([weights[i] for i in rows], like=weights[0]))
+        for output, by_class in members.items()
+        for c, rows in enumerate(by_class)
+        if rows
+    ]
+    return MergedFit(h, groups, data)
 
 
 class Fitter(ABC):
@@ -116,14 +114,30 @@ class Fitter(ABC):
     @abstractmethod
     def fit(self, weights: Sequence[Real]) -> MergedFit[Real, int] | Stop: ...
 
+    def fit_leaves(
+        self, weights: Sequence[float], value: Callable[[Sequence[float]], Out]
+    ) -> MergedFit[float, Out] | Stop:
+        """The rows under one vote are a leaf, whose classes' weights give a value."""
+        if isinstance(fit := self.fit(weights), Stop):
+            return fit
+        leaves = {vote: [0.0] * fit.n_classes for vote in fit.outputs}
+        for vote, c, _, weight in fit.groups:
+            leaves[vote][c] += weight
+        unreached = [1.0] * fit.n_classes  # which favours no class
+        values = {vote: value(leaves.get(vote, unreached)) for vote in fit.data.classes}
+        groups = [Group(values[vote], c, rows, w) for vote, c, rows, w in fit.groups]
+        return MergedFit(
+            relabelled(fit.classifier, values), groups, fit.data, fit.listener
+        )
+
 
 class _Choosing(Fitter):
     def __init__(self, choose: Chooser, data: TrainingSet) -> None:
         self._choose, self._data, self._rounds = choose, data, count(1)
 
     def fit(self, weights: Sequence[Real]) -> MergedFit[Real, int] | Stop:
-        m, h, classes = next(self._rounds), self._choose(weights), self._data.classes
-        if isinstance(h, Stop):
+        m, classes = next(self._rounds), self._data.classes
+        if isinstance(h := self._choose(weights), Stop):
             return h
         fit: MergedFit[Real, int] = merged_fit(h, self._data, weights)
         sides: list[int] = [h.left, h.right] if isinstance(h, Stump) else []

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from adaboost_ref.arithmetic import Real, midpoint
+from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.rounding import summable
-from adaboost_ref.learners.fits import Fitter, MergedFit, merged_fit
+from adaboost_ref.learners.fits import Fitter, MergedFit
 from adaboost_ref.learners.protocol import Stop, TrainingSet
-from adaboost_ref.learners.search.criteria import Side, criterion_for
-from adaboost_ref.learners.search.splits import Split, Splits
-from adaboost_ref.learners.search.weighing import Blocks
+from adaboost_ref.learners.search.criteria import Error
+from adaboost_ref.learners.search.pieces import Node, Split
+from adaboost_ref.learners.search.splits import Search
 from adaboost_ref.stumps import Stump
 
-_Weighed = tuple[Stump, dict[int, Side]]  # with each class's weight under each vote
+_Stumps = Iterator[tuple[Stump, list[tuple[int, Node]]]]  # each with its leaves
 
 
 @dataclass(frozen=True)
@@ -25,22 +25,15 @@ class LeastError:
 
 class StumpSearch(Fitter):
     def __init__(self, data: TrainingSet) -> None:
-        self._data, k = data, len(data.classes)
-        self._blocks = Blocks(data.matrix, data.class_indices, k)
-        self._error = criterion_for("error", k)
+        self._data, self._search = data, Search(data, "error")
 
     def __call__(self, weights: Sequence[Real]) -> Stump | Stop:
         stumps, beat_chance = self.best(weights)
         return next(stumps) if beat_chance else Stop.CHANCE
 
     def fit(self, weights: Sequence[Real]) -> MergedFit[Real, int] | Stop:
-        stumps, beat_chance = self._search(weights)
-        if not beat_chance:
-            return Stop.CHANCE
-        h, leaves = next(stumps)
-        if isinstance(weights[0], float):
-            return MergedFit(h, leaves, self._data)
-        return merged_fit(h, self._data, weights)  # the search's sums were to scale
+        stumps, beat_chance = self._best(weights)
+        return self._search.fit(*next(stumps), weights) if beat_chance else Stop.CHANCE
 
     def best(self, weights: Sequence[Real]) -> tuple[Iterator[Stump], bool]:
         """The stumps of least error, and whether that error beats chance.
@@ -48,37 +41,33 @@ class StumpSearch(Fitter):
         They come in the order of `every_stump`, and only as they are asked for: with
         many classes, millions can tie.
         """
-        stumps, beat_chance = self._search(weights)
+        stumps, beat_chance = self._best(weights)
         return (h for h, _ in stumps), beat_chance
 
-    def _search(self, weights: Sequence[Real]) -> tuple[Iterator[_Weighed], bool]:
+    def _best(self, weights: Sequence[Real]) -> tuple[_Stumps, bool]:
         terms, slack = summable(weights)
-        splits, k = Splits(self._blocks, terms), len(self._data.classes)
-        constant = self._error.impurity(splits.totals)
-        tied, limit = splits.best(self._error, slack, constant * slack)
-        beat_chance = k * limit < (k - 1) * sum(splits.totals)
-        return self._stumps(tied, splits.totals, limit), beat_chance
+        root = self._search.root(terms, keep_weightless=True)
+        constant, k = Error.impurity(root.totals), len(root.totals)
+        tied, limit = self._search.best(root, slack, constant * slack)
+        return self._stumps(root, tied, limit), k * limit < (k - 1) * sum(root.totals)
 
-    def _stumps(
-        self, splits: Sequence[Split], totals: Side, limit: float
-    ) -> Iterator[_Weighed]:
+    def _stumps(self, root: Node, splits: Sequence[Split], limit: float) -> _Stumps:
         for split in splits:
-            low, high = split.sides()
-            threshold = midpoint(split.below, split.above)
+            threshold, low, high = split.parted()
             rights = self._labels(high, limit)
             for left, left_error in self._labels(low, limit):
                 for right, right_error in rights:
                     if left != right and left_error + right_error <= limit:
                         h = Stump(split.feature, threshold, left, right)
-                        yield h, {left: low, right: high}
-        for label, _ in self._labels(totals, limit):
-            yield Stump.constant(label), {label: totals}
+                        yield h, [(left, low), (right, high)]
+        for label, _ in self._labels(root, limit):
+            yield Stump.constant(label), [(label, root)]
 
-    def _labels(self, side: Side, limit: float) -> list[tuple[int, float]]:
-        """Each label whose error on this side is within the limit, with that error."""
-        least, top = self._error.impurity(side), max(side)
+    def _labels(self, node: Node, limit: float) -> list[tuple[int, float]]:
+        """Each label whose error on these rows is within the limit, with that error."""
+        least, top = Error.impurity(node.totals), max(node.totals)
         return [
             (label, error)
-            for label, w in zip(self._data.classes, side, strict=True)
+            for label, w in zip(self._data.classes, node.totals, strict=True)
             if (error := least + (top - w)) <= limit
         ]

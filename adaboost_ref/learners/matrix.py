@@ -1,11 +1,14 @@
 """Rows of finite numbers, held by column, since a stump looks at one feature."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import overload
+from operator import itemgetter
+from typing import TypeVar, overload
 
 from adaboost_ref.stumps import Row
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -76,3 +79,10 @@ class Matrix(Sequence[Row]):
     @cached_property
     def _rows(self) -> Sequence[Row]:
         return list(zip(*self.features, strict=True))
+
+
+def picker(places: Sequence[int]) -> Callable[[Sequence[Item]], Sequence[Item]]:
+    """Takes the items at these places from a list, with no step of Python for each."""
+    if len(places) > 1:
+        return itemgetter(*places)
+    return lambda items: [items[place] for place in places]

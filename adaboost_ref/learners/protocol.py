@@ -1,6 +1,6 @@
 """What passes between the boosting loop and a weak learner."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.boosting import Classifier
-from adaboost_ref.learners.matrix import Matrix
+from adaboost_ref.learners.matrix import Item, Matrix, picker
 from adaboost_ref.learners.trees import Hypothesis
 from adaboost_ref.stumps import Row
 
@@ -66,6 +66,11 @@ class TrainingSet(Generic[Target]):
         """Each row's class, counted from 0 even if there are only two."""
         index: dict[float, int] = {label: c for c, label in enumerate(self.classes)}
         return list(map(index.__getitem__, self.labels))
+
+    @cached_property
+    def by_class(self) -> Callable[[Sequence[Item]], Sequence[Item]]:
+        """From a value for each class to one for each row."""
+        return picker(self.class_indices)
 
     def feature_names(self) -> Sequence[str]:
         return self.names or default_names(len(self.matrix.features))

@@ -9,7 +9,6 @@ from adaboost_ref.arithmetic import Real, midpoint
 from adaboost_ref.arithmetic.rounding import summable
 from adaboost_ref.learners.matrix import Values
 from adaboost_ref.learners.protocol import SIGNS, Chooser, Stop, TrainingSet
-from adaboost_ref.learners.search.sums import sums_from_left, sums_from_right
 from adaboost_ref.stumps import Stump
 
 
@@ -36,11 +35,11 @@ class RandomFeature:
             feature = draw.choice(usable)
             order, cuts = _cuts(values := columns[feature], labels)
             terms, slack = summable(weights)
-            of_class = {
-                y: [terms[i] if labels[i] == y else 0 for i in order] for y in SIGNS
-            }
-            before = {y: sums_from_left(of_class[y]) for y in SIGNS}
-            after = {y: sums_from_right(of_class[y]) for y in SIGNS}
+            before, after = {}, {}  # each class's weight, on each side of each place
+            for y in SIGNS:
+                own = [terms[i] if labels[i] == y else 0 for i in order]
+                before[y] = list(accumulate(own, initial=0))
+                after[y] = list(accumulate(reversed(own)))[::-1]
             errors = [before[-left][p] + after[left][p] for p, left in cuts]
             limit = min(errors) * slack
             place, left = cuts[next(j for j, e in enumerate(errors) if e <= limit)]

@@ -1,26 +1,18 @@
-"""The weak learner that grows a decision tree each round, and real-valued leaves."""
+"""The weak learner that grows a decision tree each round."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from operator import add
 
 from adaboost_ref.arithmetic import Real
 from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.learners.fits import Fitter, MergedFit, Out, merged_fit
-from adaboost_ref.learners.growing import ClassGrower
+from adaboost_ref.learners.fits import Fitter, MergedFit, Out
 from adaboost_ref.learners.protocol import Stop, TrainingSet
 from adaboost_ref.learners.search.criteria import CriterionName, Side
-from adaboost_ref.learners.trees import (
-    Branch,
-    Relabelled,
-    as_tree,
-    stump_sides,
-    with_leaves,
-)
-from adaboost_ref.stumps import Row, Stump
-
-_Weighed = Branch[tuple[float, ...]] | tuple[float, ...]  # leaves of class weights
+from adaboost_ref.learners.search.pieces import Node
+from adaboost_ref.learners.search.splits import Search
+from adaboost_ref.learners.trees import Branch, as_tree, grown, stump_sides
+from adaboost_ref.stumps import Stump
 
 
 @dataclass(frozen=True)
@@ -38,79 +30,52 @@ class Tree:
 
 
 class TreeSearch(Fitter):
-    """Each leaf votes for its heaviest class, and on a tie for the least."""
+    """Each leaf votes for its heaviest class, and on a tie for the least.
+
+    A row of no weight is absent: it reaches no leaf, and offers no threshold.
+    """
 
     def __init__(self, data: TrainingSet, tree: Tree) -> None:
-        self._data, self._depth, k = data, tree.max_depth, len(data.classes)
-        self._grower = ClassGrower(data.matrix, data.class_indices, k, tree.criterion)
+        self._classes, self._depth = data.classes, tree.max_depth
+        self._search = Search(data, tree.criterion)
         self._slack = 1 + noise(1.0, len(data.labels))
 
     def __call__(self, weights: Sequence[Real]) -> Stump | Branch[int] | Stop:
-        return self._voting(self._grower.grow(list(map(float, weights)), self._depth))
+        return self._voting(weights)[0]
 
     def fit(self, weights: Sequence[Real]) -> MergedFit[Real, int] | Stop:
-        if not isinstance(weights[0], float):
-            h = self(weights)
-            return h if isinstance(h, Stop) else merged_fit(h, self._data, weights)
-        h = self._voting(root := self._grower.grow(weights, self._depth))
-        return h if isinstance(h, Stop) else self._fit(h, root, self._heaviest, weights)
+        h, leaves = self._voting(weights)
+        return h if isinstance(h, Stop) else self._search.fit(h, leaves, weights)
 
     def fit_leaves(
         self, weights: Sequence[float], value: Callable[[Side], Out]
     ) -> MergedFit[float, Out]:
-        root = self._grower.grow(weights, self._depth)
-        return self._fit(as_tree(with_leaves(root, value)), root, value, weights)
+        return self._search.fit(*self.grow(weights, value), weights)
+
+    def grow(
+        self, weights: Sequence[float], value: Callable[[Side], Out]
+    ) -> tuple[Branch[Out], list[tuple[Out, Node]]]:
+        """The tree, and each leaf's output with its rows."""
+        root, leaves = self._search.root(weights, keep_weightless=False), []
+
+        def output(leaf: Node) -> Out:
+            leaves.append((found := value(leaf.totals), leaf))
+            return found
+
+        return as_tree(grown(root, self._depth, self._search.fork, output)), leaves
+
+    def _voting(
+        self, weights: Sequence[Real]
+    ) -> tuple[Stump | Branch[int] | Stop, list[tuple[int, Node]]]:
+        if isinstance(weights[0], float):
+            tree, leaves = self.grow(weights, self._heaviest)
+        else:
+            tree, leaves = self.grow(list(map(float, weights)), self._heaviest)
+        right = math.fsum(max(leaf.totals) for _, leaf in leaves)
+        if len(self._classes) * right <= self._slack:
+            return Stop.CHANCE, leaves
+        return Stump(*stump) if (stump := stump_sides(tree)) else tree, leaves
 
     def _heaviest(self, side: Side) -> int:
         top = max(side)
-        return self._data.classes[[w * self._slack >= top for w in side].index(True)]
-
-    def _voting(self, root: _Weighed) -> Stump | Branch[int] | Stop:
-        right = math.fsum(map(max, _leaves(root)))
-        if len(self._data.classes) * right <= self._slack:
-            return Stop.CHANCE
-        tree = as_tree(with_leaves(root, self._heaviest))
-        return Stump(*stump) if (stump := stump_sides(tree)) else tree
-
-    def _fit(
-        self,
-        h: Callable[[Row], Out],
-        root: _Weighed,
-        value: Callable[[Side], Out],
-        weights: Sequence[float],
-    ) -> MergedFit[float, Out]:
-        if self._depth > 1:  # below the root, the search's sums are less accurate
-            return merged_fit(h, self._data, weights)
-        return MergedFit(h, _by_output(_leaves(root), value), self._data)
-
-
-def fit_leaves(
-    learner: Fitter, weights: Sequence[float], value: Callable[[Side], Out]
-) -> MergedFit[float, Out] | Stop:
-    """The learner parts the rows into leaves, and `value` gives each leaf's output.
-
-    Any learner will do: the rows that get one vote from it make one leaf.
-    """
-    if isinstance(learner, TreeSearch):
-        return learner.fit_leaves(weights, value)
-    if isinstance(fit := learner.fit(weights), Stop):
-        return fit
-    h, unreached = fit.classifier, [1.0] * fit.n_classes  # which favours no class
-    sides = {vote: fit.leaves.get(vote, unreached) for vote in fit.data.classes}
-    outputs = {vote: value(side) for vote, side in sides.items()}
-    valued: Callable[[Row], Out] = Relabelled(h, outputs)
-    if isinstance(h, Stump):
-        valued = Branch(h.feature, h.threshold, outputs[h.left], outputs[h.right])
-    return merged_fit(valued, fit.data, weights)
-
-
-def _leaves(root: _Weighed) -> list[Side]:
-    return list(root.leaves()) if isinstance(root, Branch) else [root]
-
-
-def _by_output(leaves: Sequence[Side], value: Callable[[Side], Out]) -> dict[Out, Side]:
-    sums: dict[Out, Side] = {}
-    for side in leaves:
-        out = value(side)
-        sums[out] = list(map(add, sums[out], side)) if out in sums else side
-    return sums
+        return self._classes[[w * self._slack >= top for w in side].index(True)]

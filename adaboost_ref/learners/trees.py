@@ -1,8 +1,8 @@
-"""Weak classifiers beyond the stump, and how to apply any of them to many rows."""
+"""Weak classifiers beyond the stump: how they grow, and apply to many rows."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar, cast
+from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from adaboost_ref.boosting import Classifier
 from adaboost_ref.learners.matrix import Matrix, Values
@@ -11,7 +11,7 @@ from adaboost_ref.stumps import Row, Stump
 Output: TypeAlias = float | tuple[float, ...]  # a vote, a number, or one for each class
 Hypothesis: TypeAlias = Callable[[Row], Output]  # a classifier, or a real-valued h
 Leaf = TypeVar("Leaf", bound=Output, covariant=True)
-NewLeaf = TypeVar("NewLeaf", bound=Output)
+Node = TypeVar("Node")  # some rows, in the form that a search keeps them
 
 
 @dataclass(frozen=True)
@@ -53,16 +53,36 @@ class Relabelled(Generic[Leaf]):
         return iter(self.outputs.values())
 
 
-def with_leaves(
-    node: Branch[Leaf] | Leaf, value: Callable[[Leaf], NewLeaf]
-) -> Branch[NewLeaf] | NewLeaf:
-    """The tree with each leaf replaced. A branch whose sides are then alike goes."""
-    if not isinstance(node, Branch):
-        return value(node)
-    left, right = with_leaves(node.left, value), with_leaves(node.right, value)
+def relabelled(h: Classifier, outputs: Mapping[int, Leaf]) -> Callable[[Row], Leaf]:
+    if isinstance(h, Stump):
+        return Branch(h.feature, h.threshold, outputs[h.left], outputs[h.right])
+    return Relabelled(h, outputs)
+
+
+class Fork(NamedTuple, Generic[Node]):
+    """A branch whose sides are still to be grown."""
+
+    feature: int
+    threshold: float
+    left: Node
+    right: Node
+    gain: float
+
+
+def grown(
+    node: Node,
+    levels: int,
+    fork: Callable[[Node, int], Fork[Node] | None],
+    output: Callable[[Node], Leaf],
+) -> Branch[Leaf] | Leaf:
+    """A tree, from the root down. A branch whose sides turn out alike is one leaf."""
+    if not levels or not (found := fork(node, levels)):
+        return output(node)
+    left = grown(found.left, levels - 1, fork, output)
+    right = grown(found.right, levels - 1, fork, output)
     if left == right:
         return left
-    return Branch(node.feature, node.threshold, left, right, node.gain)
+    return Branch(found.feature, found.threshold, left, right, found.gain)
 
 
 def as_tree(root: Branch[Leaf] | Leaf) -> Branch[Leaf]:

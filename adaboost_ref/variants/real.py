@@ -31,7 +31,7 @@ from adaboost_ref.inputs.problem import Problem
 from adaboost_ref.inputs.settings import check_positive
 from adaboost_ref.learners.fits import Fit, fitter
 from adaboost_ref.learners.protocol import Learner, Stop
-from adaboost_ref.learners.tree_learner import Tree, fit_leaves
+from adaboost_ref.learners.tree_learner import Tree
 from adaboost_ref.learners.trees import Output
 
 
@@ -78,7 +78,7 @@ class LeafBooster(ClassBooster[float, Output]):
 
     def steps(self, problem: Problem) -> Generator[Step[float, Output], None, Stop]:
         learner = fitter(self.learner or Tree(), problem.data)
-        learn = partial(fit_leaves, learner, value=self.leaf)
+        learn = partial(learner.fit_leaves, value=self.leaf)
         rounding = noise(1.0, len(problem.kept)) * len(problem.classes)
 
         def assess(fit: Fit[float, Output, int], m: int) -> Outcome[float] | Stop:

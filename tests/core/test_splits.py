@@ -7,16 +7,23 @@ import math
 import random
 from fractions import Fraction
 from functools import cache
-from itertools import accumulate, pairwise, permutations
+from itertools import accumulate, count, pairwise, permutations
 from operator import mul, sub
 
 import pytest
 
-from adaboost_ref import Exact, LeastError, Stump, TrainingSet
-from adaboost_ref.learners.growing import ClassGrower, NumberGrower
+from adaboost_ref import (
+    AdaBoost,
+    Exact,
+    LeastError,
+    Stump,
+    TrainingSet,
+    Tree,
+)
 from adaboost_ref.learners.matrix import Indicator, Matrix
-from adaboost_ref.learners.search.criteria import Rows, criterion_for
-from adaboost_ref.learners.search.sums import add_up, addends
+from adaboost_ref.learners.search.criteria import criterion_for
+from adaboost_ref.learners.search.pieces import add_up
+from adaboost_ref.learners.search.squares import SquaresSearch
 
 IMPURITIES = {
     "error": lambda side: sum(side) - max(side),
@@ -56,7 +63,7 @@ def blocks(name, k):
         totals = [x + y for x, y in zip(lefts[-1], after, strict=True)]
         costs = [cost(name, left, totals) for left in lefts]
         errors = [min(stump_errors(left, totals).values()) for left in lefts]
-        rows = Rows(range(n), classes, weights)
+        rows = classes, weights
         found.append((rows, lefts, totals, costs, errors if name == "error" else costs))
     return found
 
@@ -64,18 +71,21 @@ def blocks(name, k):
 @pytest.mark.parametrize("k", [2, 3, 5])
 @pytest.mark.parametrize("name", IMPURITIES)
 def test_each_split_in_a_block_has_its_cost_and_no_bound_is_above_it(name, k):
-    criterion = criterion_for(name, k)
     for rows, lefts, totals, costs, two_label_costs in blocks(name, k):
-        margin, after = 1e-12 * sum(totals), list(map(sub, totals, lefts[-1]))
-        found = criterion.costs(lefts[0], rows, after)
-        for got, *allowed in zip(found, costs, two_label_costs, strict=True):
-            assert min(allowed) - margin <= got <= max(allowed) + margin
+        margin, places = 1e-10 * sum(totals), range(len(lefts) - 1)
+        criterion = criterion_for(name, k)(totals, *rows, margin)
         least, most = ([[w] for w in side] for side in (lefts[0], lefts[-1]))
-        limit = min(two_label_costs[1:]) + margin
-        assert criterion.lower_bounds(least, most, totals, margin)[0] <= limit
-        assert criterion.closer_bound(lefts[0], totals, rows, margin) <= limit
-        edge = criterion.edge_bounds(most, totals, margin)[0]
-        assert edge <= two_label_costs[-1] + margin
+        assert criterion.lower_bounds(least, most)[0] <= min(two_label_costs) + margin
+
+        scanned = criterion.scan(places, lefts[0], lefts[-1], math.inf)
+        rough = [criterion.costs(least)[0], *(cost for cost, _ in scanned)]
+        for got, *allowed in zip(rough, costs, two_label_costs, strict=True):
+            assert min(allowed) - margin <= got <= max(allowed) + margin
+        limit = rough[-1] + margin
+        within = [(cost, place) for cost, place in scanned if cost <= limit]
+        assert criterion.scan(places, lefts[0], lefts[-1], limit) == within
+        impurity = IMPURITIES[name](lefts[-1])
+        assert criterion.impurity(lefts[-1]) == pytest.approx(impurity, abs=margin)
 
 
 def column(draw, kind, n):
@@ -173,6 +183,16 @@ def test_exact_weights_that_no_float_tells_apart_do_not_tie():
     assert list(found) == [Stump(0, 39.5, -1, 1), Stump.constant(1)]
 
 
+def first_split(X, y, k, name, weights):
+    """Its feature and threshold, and each class's weight on its two sides; or None."""
+    search = Tree(1, name).start(TrainingSet(X, y, range(k)))
+    numbers = count()  # which keep alike leaves apart
+    root, leaves = search.grow(weights, lambda side: (*side, next(numbers)))
+    if len(leaves) == 1:
+        return None
+    return root.feature, root.threshold, root.left[:-1], root.right[:-1]
+
+
 @pytest.mark.parametrize("name", ["gini", "entropy"])
 @pytest.mark.parametrize(("n", "k"), SIZES)
 def test_the_purest_split_on_columns_of_every_kind(n, k, name):
@@ -180,12 +200,11 @@ def test_the_purest_split_on_columns_of_every_kind(n, k, name):
         tables(n, k), best_splits(n, k, name), strict=True
     ):
         whole = sum(weights)
-        root = ClassGrower(X, y, k, name).grow([w / whole for w in weights], 1)
+        found = first_split(X, y, k, name, [w / whole for w in weights])
         if best is None:
-            assert isinstance(root, tuple)
+            assert found is None
         else:
-            left = [round(w * whole, 7) for w in root.left]
-            assert (root.feature, root.threshold, left) == best[1:]
+            assert (*found[:2], [round(w * whole, 7) for w in found[2]]) == best[1:]
 
 
 @pytest.mark.parametrize("copies", [1, 30])
@@ -193,8 +212,7 @@ def test_the_purest_split_on_columns_of_every_kind(n, k, name):
 def test_rows_of_no_weight_offer_no_split(weightless, copies):
     values, y = [1, 1, *weightless] * copies, [0, 1, *[0] * len(weightless)] * copies
     weights = [(x == 1) / 2 / copies for x in values]
-    root = ClassGrower(Matrix([values]), y, 2, "gini").grow(weights, 1)
-    assert root == pytest.approx((0.5, 0.5))
+    assert first_split(Matrix([values]), y, 2, "gini", weights) is None
 
 
 @pytest.mark.parametrize("unit", [1e-100, 0.1, 1e100])
@@ -203,9 +221,11 @@ def test_the_split_of_least_squared_error(n, k, unit):
     """On targets that take two values, squared error is Gini impurity."""
     splits = best_splits(n, k, "gini")
     for (X, y, weights), best in zip(tables(n, k), splits, strict=True):
-        root = NumberGrower(X, [unit * (3 + c) for c in y]).grow(weights, 1)
-        if best is None:
-            assert isinstance(root, float)
+        root = SquaresSearch(X, [unit * (3 + c) for c in y]).tree(weights, 1)
+        if root.left == root.right:  # then no split could gain anything
+            plus = sum(map(mul, y, weights))
+            uncut = IMPURITIES["gini"]([sum(weights) - plus, plus])
+            assert best is None or best[0] == pytest.approx(uncut)
         else:
             assert (root.feature, root.threshold) == best[1:3]
             plus = sum(map(mul, y, weights))
@@ -219,19 +239,31 @@ def test_a_class_is_weighed_accurately_in_a_leaf_however_light_it_is_there(n, k)
         weights = [
             0.1 if x == c else 1e-30 for x, c in zip(X.features[0], y, strict=True)
         ]
-        root = ClassGrower(X, y, k, "gini").grow(weights, 1)
-        if not isinstance(root, tuple):
+        if found := first_split(X, y, k, "gini", weights):
+            feature, threshold, low, high = found
             left, right = [0] * k, [0] * k
-            for x, c, w in zip(X.features[root.feature], y, weights, strict=True):
-                (left if x <= root.threshold else right)[c] += w
+            for x, c, w in zip(X.features[feature], y, weights, strict=True):
+                (left if x <= threshold else right)[c] += w
             expected = pytest.approx(left + right, rel=1e-12, abs=0)
-            assert root.left + root.right == expected
+            assert low + high == expected
 
 
 @pytest.mark.parametrize("n", [0, 1, 2, 128, 129, 300, 20_000])
 def test_sums_take_each_term_once_and_do_not_drift(n):
-    rows = range(1, 2 * n, 2)
-    assert add_up(list(rows)) == sum(addends(rows)(range(2 * n + 1))) == n * n
-    tenths = [0.1] * (2 * n + 1)
-    for found in add_up(tenths[:n]), sum(addends(rows)(tenths)):
-        assert found == pytest.approx(n / 10, rel=1e-14, abs=0)
+    assert add_up(range(1, 2 * n, 2)) == n * n
+    assert add_up([0.1] * n) == pytest.approx(n / 10, rel=1e-14, abs=0)
+
+
+@pytest.mark.parametrize("rate", [1, 1.9])
+@pytest.mark.parametrize("learner", [LeastError(), Tree(1), Tree(3, "entropy")])
+@pytest.mark.parametrize(("n", "k"), SIZES[1:3])
+def test_sums_that_are_carried_from_round_to_round_choose_as_new_ones(
+    n, k, learner, rate
+):
+    """At the higher rate the weights swing so far that old sums are mostly rounding."""
+    for X, y, _ in tables(n, k)[:8]:
+        data = TrainingSet(X, y, range(k))
+        run = AdaBoost(25, rate, learner=learner).boost(data, [1 / n] * n)
+        for step in run:
+            h = learner.start(data)(step.weights)
+            assert list(map(h, X)) == step.votes

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import pytest
 
-from adaboost_ref import AdaBoost, Branch, Stop, Stump, Tree
-from adaboost_ref.learners.growing import ClassGrower, NumberGrower
+from adaboost_ref import AdaBoost, Branch, Stop, Stump, TrainingSet, Tree
 from adaboost_ref.learners.matrix import Indicator, Matrix
-from adaboost_ref.learners.trees import as_tree, outputs_of, with_leaves
+from adaboost_ref.learners.search.squares import SquaresSearch
+from adaboost_ref.learners.trees import outputs_of
 from tests.support import line, random_data, stumps
 
 
@@ -84,9 +84,8 @@ def test_a_classification_tree_takes_the_best_cut_at_each_branch(
             depth,
             needs_gain=criterion == "error",
         )
-        grower = ClassGrower(X, y, k, criterion)
-        root = grower.grow([count / sum(counts) for count in counts], depth)
-        tree = as_tree(with_leaves(root, share))
+        search = Tree(depth, criterion).start(TrainingSet(X, y, range(k)))
+        tree, _ = search.grow([count / sum(counts) for count in counts], share)
         assert nested(tree) == expected
         assert outputs_of(tree, X) == [tree(x) for x in X]
         assert outputs_of(tree, X.take([0])) == [tree(X[0])]
@@ -110,9 +109,8 @@ def test_a_regression_tree_takes_the_cut_of_least_squared_error(n, depth):
         expected = grown(
             X, drawn, cost, lambda rows: round(float(mean(rows)), 9), depth
         )
-        grower = NumberGrower(X, [float(t) for t in y])
-        root = grower.grow([c / sum(counts) for c in counts], depth)
-        assert nested(with_leaves(root, float)) == expected
+        search = SquaresSearch(X, [float(t) for t in y])
+        assert nested(search.tree([c / sum(counts) for c in counts], depth)) == expected
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
@@ -130,6 +128,15 @@ def test_light_rows_at_the_far_end_are_still_split_off(light, k):
     X, y = [[x] for x in range(103)], [0] * 100 + [1, 1, k - 1]
     model = AdaBoost(1, learner=Tree()).fit(X, y, [1] * 100 + [light] * 3)
     assert stumps(model)[0].threshold == 99.5
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("k", [2, 3])
+def test_very_light_rows_decide_between_splits_that_are_otherwise_perfect(criterion, k):
+    X, y = [[x] for x in range(6)], [0, 0, 0, 1, 1, k - 1]
+    weights = [1, 1e-200, 1e-200, 1e-200, 1, 1e-250]
+    model = AdaBoost(1, learner=Tree(1, criterion)).fit(X, y, weights)
+    assert stumps(model)[0].threshold == 2.5
 
 
 @pytest.mark.parametrize("arithmetic", ["float", "decimal", "exact"])

@@ -46,18 +46,17 @@ def test_no_code_of_the_engine_runs_for_a_verdict_or_a_vector():
 def test_a_bug_planted_in_the_engines_search_is_caught(monkeypatch):
     from adaboost_ref.learners.search.criteria import TwoClassError
 
-    right_costs = TwoClassError.costs
+    right_scan = TwoClassError.scan
 
     def overlooks_a_cut(*arguments):
-        costs = right_costs(*arguments)
-        return [cost + 0.05 * (i % 2) for i, cost in enumerate(costs)]
+        return [(cost, place) for cost, place in right_scan(*arguments) if place % 2]
 
     def fit(X, y, n_rounds):
         return to_record(AdaBoost(n_rounds).fit(X, y), X, y)
 
     X, y = random_data(0, 200, 3, 1000)
     assert check(fit(X, y, 20), criterion="error")
-    monkeypatch.setattr(TwoClassError, "costs", overlooks_a_cut)
+    monkeypatch.setattr(TwoClassError, "scan", overlooks_a_cut)
     assert check(fit(X, y, 20), criterion="error").findings[0].step == "search"
     assert failure(assert_conforms, fit).findings[0].step == "search"
 

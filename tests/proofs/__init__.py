@@ -6,7 +6,7 @@
     test_loop            the plain loop, and its choice of stump
     test_variants        SAMME, M1, Real and Gentle AdaBoost
     test_engine          the engine's round is the plain one
-    test_search          the search skips no split that it should try
+    test_search          the search leaves out no split that could be best
     test_rounding        the weights in IEEE doubles
 
 A theorem reads as an ordinary test, but its numbers are symbols, so each `assert` is

@@ -33,7 +33,7 @@ def gini_counts_unlike_pairs(proof, x, y, z):
 def a_pad_adds_little_impurity(proof, x, y, z, pad):
     w, squares = x + y + z, x * x + y * y + z * z
     proof.assume(x >= 0 and y >= 0 and z >= 0 and w > 0 and pad > 0)
-    assert squares / w <= squares / (w + pad) + pad
+    assert squares / (w + pad) <= squares / w <= squares / (w + pad) + pad
 
 
 @lemma
@@ -86,6 +86,36 @@ def two_classes_gain_by_their_lead(proof, m, p, minus, plus, pad):
     a_class_gains_by_its_lead(proof, p, plus, w, whole, pad)
     two_leads_are_opposite(proof, m, p, minus, plus, per_size)
     assert (minus * plus - gain) / whole <= cost + pad
+
+
+@lemma
+def a_pad_lowers_the_gain(proof, m, p, minus, plus, pad):
+    w, whole, lead = m + p, minus + plus, p * minus - m * plus
+    proof.assume(0 <= m <= minus and 0 <= p <= plus and pad > 0 and 0 < w < whole)
+    gain = two_class_gain(m, p, minus, plus, pad)
+    the_gain_with_no_pad(proof, m, p, minus, plus)
+    larger_sides_gain_less(proof, lead, w, whole, pad)
+    assert gini_cost([m, p], [minus, plus]) <= (minus * plus - gain) / whole
+
+
+@lemma
+def the_gain_with_no_pad(proof, m, p, minus, plus):
+    proof.assume(0 < m + p < minus + plus)
+    gain = two_class_gain(m, p, minus, plus, 0)
+    assert gini_cost([m, p], [minus, plus]) == (minus * plus - gain) / (minus + plus)
+
+
+@lemma
+def larger_sides_gain_less(proof, lead, w, whole, pad):
+    proof.assume(0 < w < whole and pad > 0)
+    padded, true = (lead * lead / sizes(w, whole, x) / whole for x in (pad, 0))
+    assert padded <= true
+
+
+@lemma
+def a_quotient_is_within_a_limit(proof, x, whole, limit):
+    proof.assume(whole > 0)
+    assert (x / whole <= limit) == (x <= limit * whole)
 
 
 @lemma

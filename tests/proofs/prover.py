@@ -198,7 +198,7 @@ def changed(function, old, new):
     assert source.count(old) == 1, f"{old!r} is not in {function.__name__} just once"
     scope, shipped = dict(function.__globals__), function.__code__
     exec(source.replace(old, new), scope)
-    function.__code__ = scope[function.__name__].__code__
+    function.__code__ = inspect.unwrap(scope[function.__name__]).__code__
     try:
         yield
     finally:

@@ -10,7 +10,7 @@ from adaboost_ref import AdaBoost
 from adaboost_ref.boosting import adaboost
 from adaboost_ref.engine.loop import reweighting, run_rounds
 from adaboost_ref.formulas import alpha, next_weights
-from adaboost_ref.learners.fits import MergedFit, merged_fit
+from adaboost_ref.learners.fits import Group, MergedFit, merged_fit
 from adaboost_ref.learners.protocol import TrainingSet
 from adaboost_ref.stumps import Stump
 from tests.proofs.prover import theorem
@@ -18,11 +18,6 @@ from tests.proofs.rows import any_weights, z_of
 from tests.proofs.symbols import tangent
 
 STUMP = Stump(feature=0, threshold=1, left=-1, right=+1)
-
-
-def any_classifier(proof):
-    """The engine has one way with stumps, and another with every other classifier."""
-    return proof.either(STUMP, STUMP.__call__)
 
 
 @theorem(fails_if=(reweighting, "next_weights(ones", "next_weights(weights"))
@@ -33,9 +28,10 @@ def test_merged_rows_give_the_plain_round_on_any_number_of_rows(proof):
     Each of the four rows here stands for any one row of its label and vote.
     """
     data = TrainingSet([[1], [1], [2], [2]], [-1, +1, -1, +1])
-    h, rate = any_classifier(proof), proof.positive("rate")
+    h, rate = STUMP, proof.positive("rate")
     sums, w = any_weights(proof, 4), [proof.positive("w") for _ in data.rows]
-    fit = MergedFit(h, {-1: sums[:2], +1: sums[2:]}, data)
+    groups = [Group(h(x), i % 2, [i], sums[i]) for i, x in enumerate(data.rows)]
+    fit = MergedFit(h, groups, data)
     (step,) = run_rounds(lambda _: fit, AdaBoost().assess, w, 1, rate)
 
     assert step.error == sums[1] + sums[2]
@@ -48,14 +44,14 @@ def test_merged_rows_give_the_plain_round_on_any_number_of_rows(proof):
     )
 
 
-@theorem(fails_if=(merged_fit, "members[out][c].append(w)", "members[out][c] = [w]"))
+@theorem(fails_if=(merged_fit, "[c].append(i)", "[c] = [i]"))
 def test_the_engine_takes_the_plain_loops_step(proof):
     """Offered the same classifier, with 0 < e < 1/2, the two loops take the same step.
 
     Shown on five rows of any weights, of which the engine merges two.
     """
     data = TrainingSet([[0], [1], [1], [2], [2]], [-1, -1, +1, -1, +1])
-    h, weights = any_classifier(proof), any_weights(proof, 5)
+    h, weights = proof.either(STUMP, STUMP.__call__), any_weights(proof, 5)
     proof.assume(weights[2] + weights[3] < 1 / 2)
 
     def learn(w):

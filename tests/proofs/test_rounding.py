@@ -11,12 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adaboost_ref import AdaBoost, GentleAdaBoost, RealAdaBoost, Tree
+from adaboost_ref import AdaBoost, GentleAdaBoost, Pool, RealAdaBoost, Tree
 from adaboost_ref.arithmetic import total
 from adaboost_ref.boosting import adaboost
 from adaboost_ref.engine.loop import reweighting
 from adaboost_ref.formulas import next_weights, normalizer
-from adaboost_ref.learners.fits import MergedFit
+from adaboost_ref.learners.fits import Group, MergedFit
 from adaboost_ref.learners.protocol import TrainingSet
 from adaboost_ref.stumps import Stump, best_stump, every_stump
 from tests.proofs.prover import changed, prove, theorem
@@ -27,6 +27,7 @@ from tests.support import line, random_data
 
 PLAIN_DRIFT = 2 * U / (1 - U)
 SAMPLED_D = 32 * U  # what the search's sums keep within, in the runs below
+RULES = ",".join(f"{name}{side}1" for name in "XYZ" for side in ("<=", ">"))
 BY_THE_RECIPROCAL = next_weights, "h) / z", "h) * (1 / z)"  # one more rounding
 
 
@@ -75,8 +76,8 @@ def test_the_engines_weights_sum_to_one_within_four_u_and_its_sums_error(proof):
 
     Then after any round of any variant, on any number of rows, the engine's weights sum
     to 1 within about 4U + d; `engine_bounds` says it exactly. That does not grow with
-    the rounds. Where the engine adds with `total`, d is U. With its own stumps it takes
-    the search's sums, whose d is not proved.
+    the rounds. With a user's learner it adds with `total`, and d is U. Its own learners
+    give the search's sums, whose d is not proved.
     """
     a, z = proof.real("alpha", Double), proof.positive("Z", Double)
     d = proof.positive("d")
@@ -109,8 +110,8 @@ def engine_bounds(d):
 
 def sums_of_its_rows(proof, merged, factor):
     """What the rows of one merged row weigh in all, before the update and after it"""
-    h = proof.either(Stump(0, 0.5, -1, +1), lambda x: -1)
-    fit = MergedFit(h, {-1: [merged, 0]}, TrainingSet([[0]], [-1]))
+    data = TrainingSet([[0]], [-1])
+    fit = MergedFit(Stump.constant(-1), [Group(-1, 0, [0], merged)], data)
 
     def claim(before, after):
         unrounded = before * factor.exactly
@@ -118,7 +119,7 @@ def sums_of_its_rows(proof, merged, factor):
 
     def one_more_row(before, after):
         w = proof.positive("w", Double)
-        (next_w,) = fit.scaled([w], [factor])
+        (next_w,) = fit.reweigh([w], [factor])
         return before + w.exactly, after + next_w.exactly
 
     return proof.by_induction(claim, one_more_row, before=0, after=0)
@@ -165,7 +166,9 @@ def test_a_long_plain_run_keeps_within_the_bound():
 
 
 @pytest.mark.parametrize("variant", [AdaBoost, RealAdaBoost, GentleAdaBoost])
-@pytest.mark.parametrize(("learner", "d"), [(Tree(2), U), (None, SAMPLED_D)])
+@pytest.mark.parametrize(
+    ("learner", "d"), [(Pool(RULES), U), (Tree(2), SAMPLED_D), (None, SAMPLED_D)]
+)
 @pytest.mark.parametrize(("n", "values"), [(30, 30), (1000, 1000), (1000, 3)])
 def test_the_engines_runs_keep_within_the_bound(variant, learner, d, n, values):
     least, most = engine_bounds(d)

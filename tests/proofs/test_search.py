@@ -1,8 +1,8 @@
-"""The search skips a block of sorted rows only if no split in it can be the best.
+"""The search leaves a split off its shortlist only if that split cannot be the best.
 
-It skips a block whose lower bound is above the best cost so far by more than `margin`,
-a tiny allowance for rounding. These theorems are about real numbers, with two classes
-and with three. They show that a bound uses at most half of that allowance.
+It skips a block whose lower bound is too high, and a split whose rough cost is. Either
+may be out by `margin`, a tiny allowance for rounding. These theorems are about real
+numbers, with two classes and with three. They use at most half of that allowance.
 """
 
 from itertools import combinations, permutations
@@ -11,15 +11,18 @@ from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
+from adaboost_ref.learners.fits import Group
+from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.learners.search import criteria
+from adaboost_ref.learners.search.blocks import Blocks
 from adaboost_ref.learners.search.criteria import (
     Error,
     Gini,
-    Rows,
     TwoClassError,
     TwoClassGini,
     criterion_for,
 )
+from adaboost_ref.learners.search.histograms import Histogram
 from tests.proofs import lemmas
 from tests.proofs.lemmas import gini, gini_cost, sizes, two_class_gain
 from tests.proofs.prover import theorem
@@ -49,9 +52,9 @@ def any_block(proof, n_classes):
     return block
 
 
-def lower_bound(criterion, least, most, totals, margin):
-    by_block = [[w] for w in least], [[w] for w in most]
-    (bound,) = criterion.lower_bounds(*by_block, totals, margin)
+def lower_bound(name, least, most, totals, margin):
+    criterion = criterion_for(name, len(totals))(totals, [], [], margin)
+    (bound,) = criterion.lower_bounds([[w] for w in least], [[w] for w in most])
     return bound
 
 
@@ -72,7 +75,7 @@ def stump_errors(left, totals):
 def test_the_error_bound_for_two_classes(proof):
     """No stump that splits inside a block has less error than the block's bound."""
     least, left, most, totals = any_block(proof, 2)
-    bound = lower_bound(criterion_for("error", 2), least, most, totals, margin=0)
+    bound = lower_bound("error", least, most, totals, margin=0)
     assert all(bound <= error for error in stump_errors(left, totals))
 
 
@@ -80,7 +83,7 @@ def test_the_error_bound_for_two_classes(proof):
 def test_the_error_bound_for_three_classes(proof):
     """No stump that splits inside a block has less error than the block's bound."""
     least, left, most, totals = any_block(proof, 3)
-    bound = lower_bound(criterion_for("error", 3), least, most, totals, margin=0)
+    bound = lower_bound("error", least, most, totals, margin=0)
     assert all(bound <= error for error in stump_errors(left, totals))
 
 
@@ -104,7 +107,7 @@ def test_the_gini_bound_for_two_classes(proof):
         gain = two_class_gain(*left, *totals, pad)
         lemmas.division_keeps_order(proof, gain, best, whole)
 
-    bound = lower_bound(criterion_for("gini", 2), least, most, totals, margin)
+    bound = lower_bound("gini", least, most, totals, margin)
     assert bound <= gini_cost(left, totals) + margin / 2
 
 
@@ -133,28 +136,31 @@ def test_the_gini_bound_for_three_classes(proof):
         lemmas.the_lead_grows_with_its_own_class(proof, *here, *highest, total, whole)
         lemmas.a_wider_lead_gains_more(proof, *leads, size, least_size, whole)
 
-    bound = lower_bound(criterion_for("gini", 3), least, most, totals, margin)
+    bound = lower_bound("gini", least, most, totals, margin)
     assert bound <= gini_cost(left, totals) + margin / 2
 
 
-# A block that passes its bound faces a closer one, from a quick pass over its rows.
-# A block of one value has just one split, and a bound of its own.
+# The splits in a block that is opened get rough costs, which set the limit. So those
+# must be neither too high nor too low. So must that of a block with just one split.
 
 
-def any_two_rows(proof, n_classes):
-    """A block of two rows. Also each class's weight left of it, left of the split
-    after either row, and in all.
+def any_two_rows(proof, name, margin):
+    """The criterion for a block of two rows. Also each class's weight left of the
+    block, and left of the split after either row.
     """
-    pairs = [(0, 0), (0, 1), (1, 0), (1, 1)] if n_classes == 2 else [(0, 0), (2, 1)]
-    classes = proof.either(*pairs)
-    rows = Rows(range(2), classes, [proof.positive("w0"), proof.positive("w1")])
-    lefts = [any_weights(proof, "least", n_classes)]
-    totals = any_weights(proof, "total", n_classes)
-    for c, w in zip(rows.classes, rows.weights, strict=True):
+    classes = proof.either((0, 0), (0, 1), (1, 0), (1, 1))
+    weights = [proof.positive("w0"), proof.positive("w1")]
+    lefts, totals = [any_weights(proof, "least", 2)], any_weights(proof, "total", 2)
+    for c, w in zip(classes, weights, strict=True):
         lefts.append([x + w if k == c else x for k, x in enumerate(lefts[-1])])
     for first, last, total in zip(lefts[0], lefts[-1], totals, strict=True):
         proof.know_in_order(0, first, last, total)
-    return rows, lefts[0], lefts[1:], totals
+    criterion = criterion_for(name, 2)(totals, classes, weights, margin)
+    return criterion, lefts[0], lefts[1:]
+
+
+def within(limit, costs):
+    return [(cost, place) for place, cost in enumerate(costs) if cost <= limit]
 
 
 class Root(NamedTuple):
@@ -172,89 +178,122 @@ def hypot(*side):
 
 
 REAL_MATH = SimpleNamespace(
-    hypot=hypot,
-    dist=lambda one, other: hypot(*map(sub, one, other)),
-    ulp=lambda x: 0,  # a real number has no last place
+    hypot=hypot, dist=lambda one, other: hypot(*map(sub, one, other))
 )
 
 
-def allow_for_the_pads(proof, left, totals, margin):
-    for side in left, list(map(sub, totals, left)):
-        lemmas.a_pad_adds_little_impurity(proof, *[*side, 0][:3], margin / 4)
-
-
-@theorem(fails_if=(TwoClassError.closer_bound, "lead < lowest", "lead > lowest"))
-def test_the_closer_error_bound(proof):
-    """No stump in a block has less error than its closer bound. Shown for two rows."""
-    rows, before, lefts, totals = any_two_rows(proof, 2)
-    bound = criterion_for("error", 2).closer_bound(before, totals, rows, margin=0)
-    assert all(bound <= e for left in lefts for e in stump_errors(left, totals))
-
-
-@theorem(
-    fails_if=(TwoClassGini.closer_bound, ") > most:", ") < most:"),
-    special_case=ONE_BLOCK,
-)
-def test_the_closer_gini_bound_for_two_classes(proof):
-    """The closer bound is at most any split's cost, plus margin / 2.
+@theorem(fails_if=(TwoClassError.scan, "lead <= low", "lead < low"))
+def test_a_scan_by_error_for_two_classes(proof):
+    """It gives just the splits whose best stump is within the limit, with its error.
 
     Shown for a block of two rows, of any classes.
     """
-    rows, before, lefts, totals = any_two_rows(proof, 2)
-    margin, whole = proof.positive("margin"), sum(totals)
-    for left in lefts:
-        lemmas.two_classes_gain_by_their_lead(proof, *left, *totals, margin / 4)
-    gains = [two_class_gain(*left, *totals, margin / 4) for left in lefts]
-    for gain, best in permutations([0, *gains], 2):
-        lemmas.division_keeps_order(proof, gain, best, whole)
-
-    bound = criterion_for("gini", 2).closer_bound(before, totals, rows, margin)
-    for left in lefts:
-        assert sum(left) == whole or bound <= gini_cost(left, totals) + margin / 2
+    criterion, least, lefts = any_two_rows(proof, "error", margin=0)
+    errors = [min(stump_errors(left, criterion.totals)) for left in lefts]
+    limit = proof.real("limit")
+    assert criterion.scan([0, 1], least, lefts[-1], limit) == within(limit, errors)
 
 
-@theorem(
-    fails_if=(Gini.closer_bound, "w * (had + has)", "w * had"), special_case=ONE_BLOCK
-)
-def test_the_closer_gini_bound_for_three_classes(proof):
-    """The closer bound is at most any split's cost, plus margin / 2.
-
-    Shown for a block of two rows, both of class 0 or of classes 2 and 1.
+@theorem(fails_if=(TwoClassGini.scan, ">= enough", "<= enough"), special_case=ONE_BLOCK)
+def test_a_scan_by_gini_for_two_classes(proof):
+    """It gives just the splits whose rough cost is within the limit. That is no less
+    than the true cost, and at most margin / 2 more. Shown for two rows of any classes.
     """
-    rows, before, lefts, totals = any_two_rows(proof, 3)
-    margin, whole = proof.positive("margin"), sum(totals)
+    margin, limit = proof.positive("margin"), proof.real("limit")
+    criterion, least, lefts = any_two_rows(proof, "gini", margin)
+    (minus, plus), whole = criterion.totals, sum(criterion.totals)
+    proof.assume(sum(lefts[-1]) < whole)
+
     for left in lefts:
-        allow_for_the_pads(proof, left, totals, margin)
-
-    with patch.object(criteria, "math", REAL_MATH):
-        bound = criterion_for("gini", 3).closer_bound(before, totals, rows, margin)
+        lemmas.two_classes_gain_by_their_lead(proof, *left, minus, plus, margin / 4)
+    costs = []
     for left in lefts:
-        assert sum(left) == whole or bound <= gini_cost(left, totals) + margin / 2
-
-
-@theorem(fails_if=(Gini.edge_bounds, "(far - w)", "far"), special_case=ONE_BLOCK)
-def test_the_gini_bound_for_a_block_of_one_split(proof):
-    """That bound is at most the split's cost, plus margin / 2."""
-    k, margin = proof.either(2, 3), proof.positive("margin")
-    _, left, _, totals = any_block(proof, k)
-    proof.assume(0 < sum(left) < sum(totals))
-    allow_for_the_pads(proof, left, totals, margin)
-
-    with patch.object(criteria, "math", REAL_MATH):
-        by_block = [[w] for w in left]
-        (bound,) = criterion_for("gini", k).edge_bounds(by_block, totals, margin)
-    assert bound <= gini_cost(left, totals) + margin / 2
+        spare = minus * plus - two_class_gain(*left, minus, plus, margin / 4)
+        lemmas.a_pad_lowers_the_gain(proof, *left, minus, plus, margin / 4)
+        lemmas.a_quotient_is_within_a_limit(proof, spare, whole, limit)
+        cost = gini_cost(left, criterion.totals)
+        assert cost <= spare / whole <= cost + margin / 2
+        costs.append(spare / whole)
+    assert criterion.scan([0, 1], least, lefts[-1], limit) == within(limit, costs)
 
 
 @theorem(fails_if=(Gini.impurities, "(whole - side[c])", "whole"))
-def test_the_search_works_out_the_textbooks_impurity(proof):
-    """A side's error is its weight outside its heaviest class, and its Gini impurity
-    is as in lemmas.py: as it is, and once it has taken in a row.
-    """
-    name, k = proof.either("gini", "error"), proof.either(2, 3)
-    side, c = [proof.positive("w") for _ in range(k)], proof.either(*range(k))
-    row = Rows([0], [c], [proof.positive("w")])
-    grown = [w + row.weights[0] if i == c else w for i, w in enumerate(side)]
+def test_a_scan_for_three_classes_works_out_the_textbooks_impurity(proof):
+    """Of a side as it is, and once it has taken in a row."""
+    name, c = proof.either("gini", "error"), proof.either(0, 1, 2)
+    side, row = [proof.positive("w") for _ in range(3)], proof.positive("w")
+    grown = [w + row if i == c else w for i, w in enumerate(side)]
     impurity = gini if name == "gini" else lambda side: sum(side) - max(side)
-    found = criterion_for(name, k).impurities(side, row)
-    assert found == [impurity(side), impurity(grown)]
+    expected = [impurity(side), impurity(grown)]
+    assert criterion_for(name, 3)([], [c], [row], 0).impurities(side, [0]) == expected
+
+
+@theorem(fails_if=(Gini.costs, "(far - w)", "far"), special_case=ONE_BLOCK)
+def test_the_rough_gini_cost_of_a_block_of_one_split(proof):
+    """It is no less than the split's true cost, and at most margin / 2 more."""
+    k, margin = proof.either(2, 3), proof.positive("margin")
+    _, left, _, totals = any_block(proof, k)
+    proof.assume(0 < sum(left) < sum(totals))
+    for side in left, list(map(sub, totals, left)):
+        lemmas.a_pad_adds_little_impurity(proof, *[*side, 0][:3], margin / 4)
+
+    with patch.object(criteria, "math", REAL_MATH):
+        criterion = criterion_for("gini", k)(totals, [], [], margin)
+        (rough,) = criterion.costs([[w] for w in left])
+    assert gini_cost(left, totals) <= rough <= gini_cost(left, totals) + margin / 2
+
+
+@theorem(fails_if=(Gini.impurity, "before += w", "before = w"))
+def test_the_true_costs_are_the_textbooks(proof):
+    """A side's error is its weight outside its heaviest class, and its Gini impurity
+    is as in lemmas.py.
+    """
+    side = [proof.positive("w") for _ in range(proof.either(2, 3))]
+    assert Error.impurity(side) == sum(side) - max(side)
+    assert Gini.impurity(side) == gini(side)
+
+
+# The rough costs come from histograms, most of which are not added up from the rows.
+
+CLASSES = [[0, 2, 3, 5], [1, 4]]
+
+
+def any_histogram(proof):
+    """Of six rows in two columns, with any weights."""
+    blocks = Blocks(Matrix([[0, 1, 2, 3, 4, 5], [7, 7, 7, 8, 9, 8]]), 2)
+    blocks.few_rows, weights = 0, [proof.positive("w") for _ in range(6)]
+    totals = [sum(weights[i] for i in rows) for rows in CLASSES]
+    return Histogram.afresh(blocks, CLASSES, weights, totals), weights
+
+
+def is_right(histogram, rows_by_class, weights):
+    slots_by_row = histogram.blocks.slots_by_row
+    return all(
+        found * histogram.unit
+        == sum(weights[i] for i in rows if slot in slots_by_row[i])
+        for sums, rows in zip(histogram.sums, rows_by_class, strict=True)
+        for slot, found in enumerate(sums)
+    )
+
+
+@theorem(fails_if=(Histogram.reweighed, "(factor - usual[c])", "factor"))
+def test_a_histogram_follows_the_weights(proof):
+    """Each group of rows may have any factor. Shown on six rows in four groups."""
+    histogram, weights = any_histogram(proof)
+    members = [(0, [0, 2, 3]), (0, [5]), (1, [1]), (1, [4])]
+    groups = [Group(0, c, rows, sum(weights[i] for i in rows)) for c, rows in members]
+    factors = [proof.positive("factor") for _ in groups]
+    after = list(weights)
+    for group, factor in zip(groups, factors, strict=True):
+        for i in group.rows:
+            after[i] *= factor
+    assert is_right(histogram.reweighed(groups, factors, after), CLASSES, after)
+
+
+@theorem(fails_if=(Histogram.parted, "[::-1]", ""))
+def test_each_side_of_a_branch_gets_its_own_histogram(proof):
+    """Whichever is the larger. Shown on six rows."""
+    histogram, weights = any_histogram(proof)
+    sides = proof.either(*permutations([[[0], [4]], [[2, 3, 5], [1]]]))
+    for found, rows in zip(histogram.parted(*sides), sides, strict=True):
+        assert is_right(found, rows, weights)

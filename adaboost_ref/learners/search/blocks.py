@@ -2,142 +2,112 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from adaboost_ref.learners.matrix import Indicator, Matrix
-from adaboost_ref.learners.search.sums import Picker, addends, picker
+from adaboost_ref.learners.matrix import Indicator, Matrix, picker
 
-_ROWS_PER_MERGE = 8  # with fewer on average, merging rows costs more than it saves
-
-
-class Block(NamedTuple):
-    feature: int
-    slot: int  # where its sums are kept. Slots count through all the columns
-    slots: range  # those of its whole column
-    rows: Sequence[int]  # by value; none are listed if they all have one value
-    below: float  # its greatest value
-    above: float  # the next block's least, or infinity
-    is_category: bool = False  # then its split parts it from all the other blocks
+# These were found by timing, and change no result.
+_COMMON = 1 / 4  # a block with more of the rows is weighed as what the others leave
+_LONG_RUN = 1 / 8  # of a block's usual size. So many equal values are a block alone
+_BOUND_COST = 3 / 4  # of one class's part in a bound, against trying one split
 
 
-class Column(NamedTuple):
+@dataclass(eq=False)
+class Column:
     """One of the user's columns. The indicators of its categories all share it."""
 
     values: Sequence[float]
-    features: dict[float | None, int]  # each category's; under None, the number's
-
-
-class Cells(NamedTuple):
-    """A column's values with their classes, on the data's rows or on merged ones."""
-
-    values: Sequence[float]
-    classes: Sequence[int]  # from 0
-    first: int = 0  # where their weights start. Those of merged rows follow the data's
-
-
-class Division(NamedTuple):
-    """A sorted column. The last three have an item for each slot."""
-
-    slots: range
-    blocks: Sequence[Block]  # those that have a split
-    greatest: Sequence[float]
-    pickers: Sequence[Sequence[Picker]]  # one for each class
-    runs: Sequence[int]  # how many rows it has if they all have one value, or else 0
+    feature: int  # or else, by their codes, the features of its categories:
+    categories: dict[float, int] = field(default_factory=dict)
+    order: Sequence[int] = ()  # the rows, by value
 
 
 def columns_in(matrix: Matrix) -> list[Column]:
     columns: dict[int, Column] = {}
     for j, feature in enumerate(matrix.features):
         if isinstance(feature, Indicator):
-            column = columns.setdefault(id(feature.codes), Column(feature.codes, {}))
-            column.features[feature.code] = j
+            column = columns.setdefault(id(feature.codes), Column(feature.codes, j))
+            column.categories[feature.code] = j
         else:
-            columns[-j - 1] = Column(feature, {None: j})
+            columns[-j - 1] = Column(feature, j)
+    every_row = list(range(len(matrix)))  # the columns share its ints
+    for column in columns.values():
+        column.order = sorted(every_row, key=column.values.__getitem__)
     return list(columns.values())
 
 
-def groups_in(columns: Sequence[Column], k: int) -> list[list[int]]:
-    """Groups of columns whose values combine in so few ways that rows can be merged."""
-    room = len(columns[0].values) // (_ROWS_PER_MERGE * k)
-    groups: list[list[int]] = []
-    combinations = room + 1
-    for j, (values, _) in enumerate(columns):
-        if len(set(values[: room + 1])) > room:
-            continue  # most continuous columns are spared the full count
-        distinct = len(set(values))
-        if combinations * distinct <= room:
-            groups[-1].append(j)
-            combinations *= distinct
-        elif distinct <= room:
-            groups.append([j])
-            combinations = distinct
-    return [group for group in groups if len(group) > 1]
+class Block(NamedTuple):
+    column: Column
+    slot: int  # where its sums are kept. Slots count through all the columns
+    places: slice  # in the column's order
+    greatest: float
 
 
-def merged(
-    group: Sequence[Column],
-    classes: Sequence[int],
-    every_row: Sequence[int],
-    first: int,
-) -> tuple[list[Picker], list[Cells]]:
-    """Rows that agree on the class and on all these columns become one row."""
-    alike = defaultdict(list)
-    kinds = zip(classes, *(column.values for column in group), strict=True)
-    for i, kind in zip(every_row, kinds, strict=True):
-        alike[kind].append(i)
-    new_classes, *columns = zip(*alike, strict=True)
-    pickers = list(map(addends, alike.values()))
-    return pickers, [Cells(values, new_classes, first) for values in columns]
+class Blocks:
+    """All that a search can prepare before the weights are known."""
+
+    def __init__(self, matrix: Matrix, n_classes: int) -> None:
+        self.columns = columns_in(matrix)
+        self.spans: list[Block] = []  # of many values, with a split after each
+        self.runs: list[Block] = []  # of one value, with a split after it
+        self.categories: list[Block] = []  # each is split from all the other blocks
+        self.spare_slots: list[int] = []  # one before each column
+        self.common_slots: list[tuple[int, slice]] = []  # each with its whole column
+        self.n_slots = 0
+        self.additions = len(matrix)  # whose rounding can reach a sum over the slots
+
+        # Smaller blocks have closer bounds, but each bound takes time for each class.
+        size = int(math.sqrt(n_classes) * (8 + 0.6 * math.sqrt(len(matrix))))
+        by_column = [self._divide(column, size) for column in self.columns]
+        self.slots_by_row = list(zip(*by_column, strict=True))
+        if self.common_slots:
+            self.slots_by_row = [(*filter(None, row),) for row in self.slots_by_row]
+        # On so few rows, it is quicker to try every split than to find the bounds.
+        self.few_rows = _BOUND_COST * n_classes * self.n_slots / len(self.columns)
+
+        self.before_spans = picker([block.slot - 1 for block in self.spans])
+        self.at_spans = picker([block.slot for block in self.spans])
+        self.at_runs = picker([block.slot for block in self.runs])
+        self.at_categories = picker([block.slot for block in self.categories])
+
+    def _divide(self, column: Column, size: int) -> list[int]:
+        """Add the column's blocks. Return each row's slot, or 0 if that is common."""
+        values, n = picker(column.order)(column.values), len(column.order)
+        parts = list(_parts(values, 1 if column.categories else size))
+        largest = max(parts, key=len)
+        self.spare_slots.append(spare := self.n_slots)
+        self.n_slots += 1 + len(parts)
+        self.additions += len(largest) + len(parts)
+
+        slots = [0] * n
+        for slot, part in enumerate(parts, spare + 1):
+            block = Block(column, slot, slice(part.start, part.stop), values[part[-1]])
+            if values[part.start] < block.greatest:
+                self.spans.append(block)
+            elif block.greatest in column.categories:
+                self.categories.append(block)
+            elif part.stop < n and not column.categories:
+                self.runs.append(block)
+
+            if part is largest and len(part) > _COMMON * n:
+                self.common_slots.append((slot, slice(spare + 1, self.n_slots)))
+            else:
+                for i in column.order[block.places]:
+                    slots[i] = slot
+        return slots
 
 
-def divided(
-    column: Column, cells: Cells, every_row: Sequence[int], k: int, slot: int
-) -> Division:
-    """Its slots start at `slot`."""
-    values, classes, first = cells
-    order = sorted(every_row[: len(values)], key=values.__getitem__)
-    ordered = [*picker(order)(values), math.inf]
-    # Smaller blocks have closer bounds, but each costs a call for each class.
-    size = int(math.sqrt(k) * (14 + 0.6 * math.sqrt(len(order))))
-    number = column.features.get(None)
-    spans = list(pairwise(_ends(ordered, 1 if first or number is None else size)))
-    slots = range(slot, slot + len(spans))
-
-    blocks, pickers, runs = [], [], []
-    for slot, (start, end) in zip(slots, spans, strict=True):
-        rows, below, above = order[start:end], ordered[end - 1], ordered[end]
-        members: list[list[int]] = [[] for _ in range(k)]
-        for i in rows:
-            members[classes[i]].append(i)
-        if first:
-            members = [[first + i for i in some] for some in members]
-        pickers.append(list(map(addends, members)))
-        runs.append(len(rows) if ordered[start] == below else 0)
-
-        if number is None:
-            if below in column.features and len(slots) > 1:
-                feature = column.features[below]
-                blocks.append(Block(feature, slot, slots, [], 0.0, 1.0, True))
-        elif ordered[start] < below:
-            blocks.append(Block(number, slot, slots, rows, below, above))
-        elif above < math.inf:
-            blocks.append(Block(number, slot, slots, [], below, above))
-    greatest = [ordered[end - 1] for _, end in spans]
-    return Division(slots, blocks, greatest, pickers, runs)
-
-
-def _ends(values: Sequence[float], size: int) -> Iterator[int]:
-    """Blocks end where the value changes. A long run of one value is its own block."""
-    n = len(values) - 1  # the last value is infinity
-    yield (start := 0)
-    while start < n:
+def _parts(values: Sequence[float], size: int) -> Iterator[range]:
+    """Of sorted values. Each part ends where the value changes."""
+    start = 0
+    while start < len(values):
         end = bisect_right(values, values[start], start)
-        if 4 * (end - start) < size:
-            last = values[min(start + size, n) - 1]
+        if end - start < _LONG_RUN * size:
+            last = values[min(start + size, len(values)) - 1]
             end = bisect_right(values, last, start)
             if end > start + 2 * size:
                 end = bisect_left(values, last, start)
-        yield (start := end)
+        yield range(start, end)
+        start = end

@@ -1,60 +1,56 @@
 """What a split costs, and the least that any split within a block can cost.
 
-A cost is made of sums of positive terms, so even a tiny one is accurate. A lower bound
-is made of differences, so it may be too high by a rounding error, within `margin`.
+An `impurity` is made of sums of positive terms, so even a tiny one is accurate. All the
+rest is made of rough sums, and may be out by `margin`.
 """
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from operator import add, mul, sub
-from typing import Literal, NamedTuple
-
-from adaboost_ref.learners.search.sums import sums_from_left, sums_from_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from operator import add, sub
+from typing import Literal
 
 CriterionName = Literal["gini", "entropy", "error"]
 Side = Sequence[float]  # the weight of each class on one side of a split
 Lefts = Sequence[Sequence[float]]  # for each class, its weight on the left, by block
+Shares = Sequence[float] | Mapping[int, float]  # weights by row, that sum to about 1
+Found = list[tuple[float, int]]  # splits: the cost, and the place of the last row left
 
 
-class Rows(NamedTuple):
-    """Some rows, and the lists in which to look up the class and weight of each."""
-
-    members: Sequence[int]
-    classes: Sequence[int]
-    weights: Sequence[float]
-
-
+@dataclass
 class Criterion(ABC):
+    """The costs of one node's splits. A split costs the impurities of its two sides."""
+
+    totals: Side
+    classes: Sequence[int]  # by row
+    weights: Shares
+    margin: float
+
+    @staticmethod
     @abstractmethod
-    def impurities(self, side: Side, rows: Rows) -> list[float]:
-        """The side's impurity as it is, and as it takes in each row in turn."""
+    def impurity(side: Side) -> float:
+        """Zero for a side of one class. It is in proportion to the side's weight."""
 
     @abstractmethod
-    def lower_bounds(
-        self, least: Lefts, most: Lefts, totals: Side, margin: float
-    ) -> list[float]:
+    def lower_bounds(self, least: Lefts, most: Lefts) -> list[float]:
         """For each block, from the least and the most that can lie left of a split."""
 
-    def edge_bounds(self, lefts: Lefts, totals: Side, margin: float) -> list[float]:
-        """The same for blocks that have only one split."""
-        return self.lower_bounds(lefts, lefts, totals, margin)
+    def costs(self, lefts: Lefts) -> list[float]:
+        """Of the splits that have these weights on their left."""
+        return self.lower_bounds(lefts, lefts)
 
-    def closer_bound(
-        self, left: Side, totals: Side, rows: Rows, margin: float
-    ) -> float:
-        """A bound for one block from a quick pass over its rows, if there is one."""
-        return -math.inf
+    def scan(self, rows: Sequence[int], least: Side, most: Side, limit: float) -> Found:
+        """Of the splits after each of a block's rows, those within the limit."""
+        left = self.impurities([max(w, 0.0) for w in least], rows)
+        after = [max(w, 0.0) for w in map(sub, self.totals, most)]
+        right = self.impurities(after, rows[:0:-1])
+        costs = map(add, left[1:], reversed(right))
+        return [(cost, place) for place, cost in enumerate(costs) if cost <= limit]
 
-    def impurity(self, side: Side) -> float:
-        """Zero for a side of one class. It is in proportion to the side's weight."""
-        return self.impurities(side, Rows([], [], []))[0]
-
-    def costs(self, before: Side, rows: Rows, after: Side) -> list[float]:
-        """Of the split with none of the rows on its left, with one, and so on."""
-        members, classes, weights = rows
-        right = self.impurities(after, Rows(members[::-1], classes, weights))
-        return list(map(add, self.impurities(before, rows), reversed(right)))
+    @abstractmethod
+    def impurities(self, side: list[float], rows: Sequence[int]) -> list[float]:
+        """The side's impurity as it is, and as each row in turn is added to it."""
 
 
 class Error(Criterion):
@@ -64,27 +60,14 @@ class Error(Criterion):
     sides has the error of a constant classifier, which is tried apart.
     """
 
-    def impurities(self, side: Side, rows: Rows) -> list[float]:
-        (members, classes, weights), side = rows, list(side)
-        *others, top = sorted(side)
-        found = [wrong := sum(others)]
-        for i in members:
-            had = side[c := classes[i]]
-            side[c] = has = had + weights[i]
-            if has < top:
-                wrong += weights[i]
-            else:  # this class takes the lead, or keeps it
-                wrong += top - had
-                top = has
-            found.append(wrong)
-        return found
+    @staticmethod
+    def impurity(side: Side) -> float:
+        return sum(sorted(side)[:-1])
 
-    def lower_bounds(
-        self, least: Lefts, most: Lefts, totals: Side, margin: float
-    ) -> list[float]:
+    def lower_bounds(self, least: Lefts, most: Lefts) -> list[float]:
         # On one side at least, the label is not that of the heaviest class of all.
-        rights = [[t - x for x in xs] for t, xs in zip(totals, least, strict=True)]
-        lefts, heaviest, whole = list(most), totals.index(max(totals)), sum(totals)
+        totals, lefts, rights = self.totals, list(most), _rights(least, self.totals)
+        heaviest, whole = totals.index(max(totals)), sum(totals)
         own_left, own_right = lefts.pop(heaviest), rights.pop(heaviest)
         tops = own_left, own_right, map(max, *lefts), map(max, *rights)
         return [
@@ -93,105 +76,74 @@ class Error(Criterion):
             for left, right, other_left, other_right in zip(*tops, strict=True)
         ]
 
+    def impurities(self, side: list[float], rows: Sequence[int]) -> list[float]:
+        classes, weights, whole, top = self.classes, self.weights, sum(side), max(side)
+        found = [whole - top]
+        for i in rows:
+            w, c = weights[i], classes[i]
+            side[c] += w
+            whole += w
+            if side[c] > top:
+                top = side[c]
+            found.append(whole - top)
+        return found
+
 
 class TwoClassError(Error):
-    def costs(self, before: Side, rows: Rows, after: Side) -> list[float]:
-        """With two different labels, or a constant would tie with whole blocks."""
-        members, classes, weights = rows
-        minuses = [0 if classes[i] else weights[i] for i in members]
-        pluses = [weights[i] if classes[i] else 0 for i in members]
-        one = map(
-            add, sums_from_left(pluses, before[1]), sums_from_right(minuses, after[0])
-        )
-        other = map(
-            add, sums_from_left(minuses, before[0]), sums_from_right(pluses, after[1])
-        )
-        return [a if a < b else b for a, b in zip(one, other, strict=True)]
-
-    def lower_bounds(
-        self, least: Lefts, most: Lefts, totals: Side, margin: float
-    ) -> list[float]:
-        minus, plus = totals
+    def lower_bounds(self, least: Lefts, most: Lefts) -> list[float]:
+        minus, plus = self.totals
         return [
             one if (one := p + minus - all_m) < (other := m + plus - all_p) else other
             for m, p, all_m, all_p in zip(*least, *most, strict=True)
         ]
 
-    def closer_bound(
-        self, left: Side, totals: Side, rows: Rows, margin: float
-    ) -> float:
-        members, classes, weights = rows
-        lowest = highest = lead = left[1] - left[0]  # of plus over minus, on the left
-        for i in members:
-            if classes[i]:
-                lead += weights[i]
-                if lead > highest:
-                    highest = lead
-            else:
-                lead -= weights[i]
-                if lead < lowest:
-                    lowest = lead
-        return min(totals[0] + lowest, totals[1] - highest)
+    def scan(self, rows: Sequence[int], least: Side, most: Side, limit: float) -> Found:
+        classes, weights, (minus, plus) = self.classes, self.weights, self.totals
+        lead = least[1] - least[0]  # of plus over minus, on the left
+        low, high, found = limit - minus, plus - limit, []
+        for place, i in enumerate(rows):
+            lead = lead + weights[i] if classes[i] else lead - weights[i]
+            if lead <= low or lead >= high:
+                found.append((min(minus + lead, plus - lead), place))
+        return found
 
 
 class Gini(Criterion):
-    """W (1 - the sum of the classes' squared shares) / 2, for a side of weight W.
+    """W (1 - the sum of the classes' squared shares) / 2, for a side of weight W."""
 
-    So a split costs half of: the whole weight, less each side's sum of squares over W.
-    """
-
-    def impurities(self, side: Side, rows: Rows) -> list[float]:
-        (members, classes, weights), side = rows, list(side)
-        whole = pairs = 0.0  # pairs of unlike rows, by weight
+    @staticmethod
+    def impurity(side: Side) -> float:
+        whole, before, pairs = sum(side) or 1, 0.0, 0.0  # of unlike rows, over W
         for w in side:
-            pairs += w * whole
-            whole += w
-        found = [pairs and pairs / whole]
-        for i in members:
+            pairs += w * (before / whole)
+            before += w
+        return pairs
+
+    def lower_bounds(self, least: Lefts, most: Lefts) -> list[float]:
+        return _by_leads(self, [0.5] * len(least), least, most)
+
+    def costs(self, lefts: Lefts) -> list[float]:
+        whole, totals = sum(self.totals), tuple(self.totals)
+        near, far = self.margin / 4, whole + self.margin / 4
+        return [
+            (whole - left * left / (near + w) - right * right / (far - w)) / 2
+            for side in zip(*lefts, strict=True)
+            for w, left, right in [
+                (sum(side), math.hypot(*side), math.dist(side, totals))
+            ]
+        ]
+
+    def impurities(self, side: list[float], rows: Sequence[int]) -> list[float]:
+        classes, weights, whole = self.classes, self.weights, sum(side)
+        found = [self.impurity(side)]
+        pairs = found[0] * whole
+        for i in rows:
             w, c = weights[i], classes[i]
             pairs += w * (whole - side[c])
             side[c] += w
             whole += w
             found.append(pairs / whole)
         return found
-
-    def lower_bounds(
-        self, least: Lefts, most: Lefts, totals: Side, margin: float
-    ) -> list[float]:
-        scales = [0.5] * len(totals)
-        return _by_leads(self.impurity(totals), scales, least, most, totals, margin)
-
-    def edge_bounds(self, lefts: Lefts, totals: Side, margin: float) -> list[float]:
-        whole, point = sum(totals), tuple(totals)
-        near, far = margin / 4, whole + margin / 4
-        return [
-            (whole - left * left / (near + w) - right * right / (far - w)) / 2
-            for side in zip(*lefts, strict=True)
-            for w, left, right in [
-                (sum(side), math.hypot(*side), math.dist(side, point))
-            ]
-        ]
-
-    def closer_bound(
-        self, left: Side, totals: Side, rows: Rows, margin: float
-    ) -> float:
-        members, classes, weights = rows
-        side, right = list(left), list(map(sub, totals, left))
-        near, far = sum(side) + margin / 4, sum(right) + margin / 4
-        squares, others = sum(map(mul, side, side)), sum(map(mul, right, right))
-        others += 4 * (len(members) + len(side)) * math.ulp(others)  # for rounding
-        most = squares / near + others / far
-        for i in members:
-            w, c = weights[i], classes[i]
-            had = side[c]
-            side[c] = has = had + w
-            squares += w * (had + has)
-            others -= w * (2 * totals[c] - had - has)
-            near += w
-            far -= w
-            if (purity := squares / near + others / far) > most:
-                most = purity
-        return (sum(totals) - most) / 2
 
 
 class TwoClassGini(Gini):
@@ -200,85 +152,78 @@ class TwoClassGini(Gini):
     M and P are the weights of the two classes, and m and p their parts on the left.
     """
 
-    def impurities(self, side: Side, rows: Rows) -> list[float]:
-        (members, classes, weights), (minus, plus) = rows, side
-        found = [minus and minus * plus / (minus + plus)]
-        for i in members:
-            if classes[i]:
-                plus += weights[i]
-            else:
-                minus += weights[i]
-            found.append(minus * plus / (minus + plus))
-        return found
-
-    def lower_bounds(
-        self, least: Lefts, most: Lefts, totals: Side, margin: float
-    ) -> list[float]:
+    def lower_bounds(self, least: Lefts, most: Lefts) -> list[float]:
         # The best that a block could be split is with one class wholly on the left.
-        (minus, plus), whole = totals, sum(totals)
-        uncut, near, far = self.impurity(totals), margin / 4, whole + margin / 4
+        (minus, plus), whole = self.totals, sum(self.totals)
+        near, far = self.margin / 4, whole + self.margin / 4
         return [
-            uncut - (one if one > other else other) / whole
+            (minus * plus - (one if one > other else other)) / whole
             for m, p, all_m, all_p in zip(*least, *most, strict=True)
             for up, w in [(all_p * minus - m * plus, m + all_p)]
             for down, v in [(p * minus - all_m * plus, all_m + p)]
-            for one in [up * up / ((near + w) * (far - w)) if up > 0 else 0.0]
-            for other in [down * down / ((near + v) * (far - v)) if down < 0 else 0.0]
+            for one in [up * up / ((near + w) * (far - w)) if up > 0.0 else 0.0]
+            for other in [down * down / ((near + v) * (far - v)) if down < 0.0 else 0.0]
         ]
 
-    def closer_bound(
-        self, left: Side, totals: Side, rows: Rows, margin: float
-    ) -> float:
-        (members, classes, weights), (minus, plus), whole = rows, totals, sum(totals)
-        lead, steps = left[1] * minus - left[0] * plus, (-plus, minus)
-        near, far, most = sum(left) + margin / 4, whole + margin / 2, 0.0
-        for i in members:
+    def scan(self, rows: Sequence[int], least: Side, most: Side, limit: float) -> Found:
+        classes, weights, (minus, plus) = self.classes, self.weights, self.totals
+        lead, steps, whole = (
+            least[1] * minus - least[0] * plus,
+            (-plus, minus),
+            minus + plus,
+        )
+        near, far = sum(least) + self.margin / 4, whole + self.margin / 2
+        enough, found = minus * plus - limit * whole, []
+        for place, i in enumerate(rows):
             near += (w := weights[i])
             lead += w * steps[classes[i]]
-            if (gain := lead * lead / (near * (far - near))) > most:
-                most = gain
-        return minus * plus / whole - most / whole
+            if (gain := lead * lead / (near * (far - near))) >= enough:
+                found.append(((minus * plus - gain) / whole, place))
+        return found
 
 
 class Entropy(Criterion):
     """W times the entropy of the classes' shares, for a side of weight W."""
 
-    def impurities(self, side: Side, rows: Rows) -> list[float]:
-        (members, classes, weights), side = rows, list(side)
-        terms = list(map(_x_ln_x, side))
-        whole, parts = sum(side), sum(terms)
-        found = [max(0.0, _x_ln_x(whole) - parts)]
-        for i in members:
-            w, c = weights[i], classes[i]
-            side[c] = has = side[c] + w
-            term = has * math.log(has)
-            whole, parts, terms[c] = whole + w, parts - terms[c] + term, term
-            found.append(abs(whole * math.log(whole) - parts))
-        return found
+    @staticmethod
+    def impurity(side: Side) -> float:
+        *others, top = sorted(side)
+        whole = sum(side)
+        terms = [-w * math.log(w / whole) for w in others if w]
+        return sum(terms, top * math.log1p(sum(others) / top)) if terms else 0.0
 
-    def lower_bounds(
-        self, least: Lefts, most: Lefts, totals: Side, margin: float
-    ) -> list[float]:
+    def lower_bounds(self, least: Lefts, most: Lefts) -> list[float]:
         # A gain in entropy is at most the chi-squared statistic, as ln x <= x - 1.
-        scales = [sum(totals) / max(total, margin) for total in totals]
-        return _by_leads(self.impurity(totals), scales, least, most, totals, margin)
+        scales = [sum(self.totals) / max(total, self.margin) for total in self.totals]
+        return _by_leads(self, scales, least, most)
 
-    def edge_bounds(self, lefts: Lefts, totals: Side, margin: float) -> list[float]:
-        rights = [[t - x for x in xs] for t, xs in zip(totals, lefts, strict=True)]
+    def costs(self, lefts: Lefts) -> list[float]:
+        rights = _rights(lefts, self.totals)
         return list(map(add, _entropies(lefts), _entropies(rights)))
+
+    def impurities(self, side: list[float], rows: Sequence[int]) -> list[float]:
+        classes, weights, terms = self.classes, self.weights, list(map(_x_ln_x, side))
+        whole, parts = sum(side), sum(terms)
+        found = [_x_ln_x(whole) - parts]
+        for i in rows:
+            w, c = weights[i], classes[i]
+            side[c] += w
+            whole += w
+            term = side[c] * math.log(side[c])
+            parts += term - terms[c]
+            terms[c] = term
+            found.append(whole * math.log(whole) - parts)
+        return found
 
 
 class TwoClassEntropy(Entropy):
-    def lower_bounds(
-        self, least: Lefts, most: Lefts, totals: Side, margin: float
-    ) -> list[float]:
+    def lower_bounds(self, least: Lefts, most: Lefts) -> list[float]:
         corners = [least[0], most[1]], [most[0], least[1]]  # as for Gini
-        one, other = (self.edge_bounds(lefts, totals, margin) for lefts in corners)
-        return list(map(min, one, other))
+        return list(map(min, *map(self.costs, corners)))
 
 
 def _x_ln_x(x: float) -> float:
-    return x * math.log(x) if x > 0 else 0.0
+    return x * math.log(x) if x > 0.0 else 0.0
 
 
 def _entropies(sides: Lefts) -> list[float]:
@@ -288,17 +233,19 @@ def _entropies(sides: Lefts) -> list[float]:
     return found
 
 
-def _by_leads(
-    uncut: float, scales: Side, least: Lefts, most: Lefts, totals: Side, margin: float
-) -> list[float]:
+def _rights(lefts: Lefts, totals: Side) -> list[list[float]]:
+    return [[total - w for w in own] for total, own in zip(totals, lefts, strict=True)]
+
+
+def _by_leads(node: Criterion, scales: Side, least: Lefts, most: Lefts) -> list[float]:
     """Bounds for a gain of W (the sum of scale lead^2) / (W_left W_right).
 
     A class's lead is its weight on the left, less its fair share of the left.
     """
-    whole = sum(totals)
+    whole, uncut = sum(node.totals), node.impurity(node.totals)
     lightest, heaviest = (list(map(sum, zip(*x, strict=True))) for x in (least, most))
     squares = [0.0] * len(lightest)
-    for total, scale, lows, highs in zip(totals, scales, least, most, strict=True):
+    for total, scale, lows, highs in zip(node.totals, scales, least, most, strict=True):
         share = total / whole
         squares = [
             so_far + scale * (up * up if up > down else down * down)
@@ -308,17 +255,16 @@ def _by_leads(
             for up in [high - share * (light - low + high)]
             for down in [share * (heavy - high + low) - low]
         ]
-    near, far = margin / 4, whole + margin / 4
+    near, far = node.margin / 4, whole + node.margin / 4
     return [
         uncut - whole * square / min((near + a) * (far - a), (near + b) * (far - b))
         for square, a, b in zip(squares, lightest, heaviest, strict=True)
     ]
 
 
-def criterion_for(name: CriterionName, n_classes: int) -> Criterion:
-    many, two = {
-        "error": (Error, TwoClassError),
-        "gini": (Gini, TwoClassGini),
-        "entropy": (Entropy, TwoClassEntropy),
-    }[name]
-    return two() if n_classes == 2 else many()
+def criterion_for(name: CriterionName, n_classes: int) -> type[Criterion]:
+    if name == "entropy":
+        return TwoClassEntropy if n_classes == 2 else Entropy
+    if name == "gini":
+        return TwoClassGini if n_classes == 2 else Gini
+    return TwoClassError if n_classes == 2 else Error

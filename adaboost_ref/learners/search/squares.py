@@ -1,75 +1,105 @@
-"""The split of least squared error, for a regression tree.
+"""Regression trees, whose splits have the least squared error.
 
 With the targets measured from their mean, a split lowers the squared error by
 W S^2 / (W_left W_right), where S is the sum of weight times target on its left.
 
-Every split is tried. Squared error is a kind of Gini impurity, so blocks could serve
-here too, but on a few thousand rows their bounds cost more than they save.
+Every split is tried. Squared error is a kind of Gini impurity, so histograms could
+serve here too, but each round has a new resample, and they cost more than they save.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterator, Sequence
+from itertools import compress, groupby
+from operator import mul
 
+from adaboost_ref.arithmetic import midpoint
 from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.learners.matrix import Indicator, Matrix
-from adaboost_ref.learners.search.sums import picker
+from adaboost_ref.learners.matrix import Matrix, picker
+from adaboost_ref.learners.search.blocks import Column, columns_in
+from adaboost_ref.learners.trees import Branch, Fork, as_tree, grown, parted
 
 _Term = tuple[float, float, int]  # a row's weight, that times its residual, and the row
+_FEW = 1 / 16  # so small a share of the rows is sorted, and not picked out of them all
 
 
 class SquaresSearch:
-    def __init__(self, matrix: Matrix) -> None:
-        self._features, self._n = matrix.features, len(matrix)
-        self._in_order = {
-            j: picker(sorted(range(self._n), key=values.__getitem__))
-            for j, values in enumerate(self._features)
-            if not isinstance(values, Indicator)
-        }
+    """Each leaf outputs its mean target. A row of no weight is absent."""
 
-    def best(
-        self, rows: Sequence[int], weights: Sequence[float], residuals: Sequence[float]
+    def __init__(self, matrix: Matrix, targets: Sequence[float]) -> None:
+        self._features, self._targets = matrix.features, targets
+        self._pickers = {column: picker(column.order) for column in columns_in(matrix)}
+
+    def tree(self, weights: Sequence[float], levels: int) -> Branch[float]:
+        def fork(rows: list[int], levels: int) -> Fork[list[int]] | None:
+            return self._fork(rows, [weights[i] for i in rows])
+
+        def mean(rows: list[int]) -> float:
+            _, offset = self._offsets(rows, [weights[i] for i in rows])
+            return self._targets[rows[0]] + offset
+
+        root = list(compress(range(len(weights)), weights))
+        return as_tree(grown(root, levels, fork, mean))
+
+    def _offsets(self, rows: list[int], own: list[float]) -> tuple[list[float], float]:
+        """The rows' targets less the first, and their mean under their own weights."""
+        targets, origin = self._targets, self._targets[rows[0]]
+        offsets = [targets[i] - origin for i in rows]
+        return offsets, math.fsum(map(mul, own, offsets)) / sum(own)
+
+    def _fork(self, rows: list[int], own: list[float]) -> Fork[list[int]] | None:
+        offsets, mean = self._offsets(rows, own)
+        if not (unit := max(map(abs, offsets))):  # in this unit, no square underflows
+            return None
+        residuals = [(offset - mean) / unit for offset in offsets]
+        products, whole = list(map(mul, own, residuals)), sum(own)
+        tie = noise(1.0, len(rows)) * sum(map(mul, products, residuals)) / whole
+        terms = list(zip(own, products, rows, strict=True))
+        if not (best := self._best(terms, whole, tie)):
+            return None
+        feature, below, gain = best
+        low, high = parted(rows, values := self._features[feature], below)
+        threshold = midpoint(below, min([values[i] for i in high]))
+        return Fork(feature, threshold, low, high, gain * whole * unit * unit)
+
+    def _best(
+        self, terms: list[_Term], whole: float, tie: float
     ) -> tuple[int, float, float] | None:
-        """The first best split: its feature, the value below it, and its gain."""
-        unit, whole = (
-            max(map(abs, residuals)),
-            sum(weights),
-        )  # so that no square underflows
-        terms: list[_Term | None] = [None] * self._n
-        error = 0.0
-        for i, w, residual in zip(rows, weights, residuals, strict=True):
-            terms[i] = w, (term := w * (scaled := residual / unit)), i
-            error += term * scaled
-        tie = noise(1.0, len(rows)) * error / whole
-
-        best, to_beat, sums = None, -1.0, {}
-        for j, values in enumerate(self._features):
-            if isinstance(values, Indicator):
-                if (key := id(values.codes)) not in sums:
-                    sums[key] = _by_category(values.codes, filter(None, terms))
-                if values.code in sums[key] and len(sums[key]) > 1:
-                    left, s = sums[key][values.code]
-                    if (gain := s * s / (left * (whole - left))) > to_beat:
-                        best, to_beat = (j, 0.0, gain), gain + tie
+        """The first best split: its feature, the value below it, and its gain / W."""
+        best, to_beat = None, -1.0
+        for column, in_order in self._in_order(terms):
+            values = column.values
+            if column.categories:
+                for feature, right, s in _by_category(column, in_order, len(terms)):
+                    if (gain := s * s / (right * (whole - right))) > to_beat:
+                        best, to_beat = (feature, 0.0, gain), gain + tie
                 continue
-            in_order = filter(None, self._in_order[j](terms))
             left, s, last = next(in_order)
-            for w, term, i in in_order:
+            for w, product, i in in_order:
                 gain = s * s / (left * (whole - left))
                 if gain > to_beat and values[last] < values[i]:
-                    best, to_beat = (j, values[last], gain), gain + tie
+                    best, to_beat = (column.feature, values[last], gain), gain + tie
                 left += w
-                s += term
+                s += product
                 last = i
-        return best and (best[0], best[1], best[2] * whole * unit * unit)
+        return best
+
+    def _in_order(self, terms: list[_Term]) -> Iterator[tuple[Column, Iterator[_Term]]]:
+        if len(terms) < _FEW * len(self._targets):
+            for column in self._pickers:
+                yield column, iter(sorted(terms, key=lambda t: column.values[t[2]]))
+            return
+        by_row: list[_Term | None] = [None] * len(self._targets)
+        for term in terms:
+            by_row[term[2]] = term
+        for column, pick in self._pickers.items():
+            yield column, filter(None, pick(by_row))
 
 
 def _by_category(
-    codes: Sequence[int], terms: Iterable[_Term]
-) -> dict[int, list[float]]:
-    """W and S of each category, for all the indicators of one column."""
-    sums: dict[int, list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for w, term, i in terms:
-        each = sums[codes[i]]
-        each[0] += w
-        each[1] += term
-    return sums
+    column: Column, in_order: Iterator[_Term], n_rows: int
+) -> Iterator[tuple[int, float, float]]:
+    """The feature, W and S of each category that has some of the rows, but not all."""
+    for code, group in groupby(in_order, lambda term: column.values[term[2]]):
+        own, products, _ = zip(*group, strict=True)
+        if code in column.categories and len(own) < n_rows:
+            yield column.categories[code], sum(own), sum(products)
