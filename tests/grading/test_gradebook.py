@@ -1,6 +1,7 @@
 """The teacher's work is never lost."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -32,11 +33,15 @@ def rows():
         return list(csv.DictReader(file))
 
 
+def unstamped():
+    return re.sub("[0-9a-f]{8}/[0-9a-f]{8}", "STAMP", BOOK.read_bytes().decode())
+
+
 def test_a_new_gradebook_opens_in_excel():
     enter("zoë.py", vote="fail")
-    assert BOOK.read_bytes().decode() == (
-        "\ufeffsubmission,verdict,alpha,vote,score,reason,feedback\n"
-        'zoë.py,fail,pass,fail,0.5,"vote: a; =b",zoë.txt\n'
+    assert unstamped() == (
+        "\ufeffsubmission,verdict,alpha,vote,score,reason,feedback,stamp\n"
+        'zoë.py,fail,pass,fail,0.5,"vote: a; =b",zoë.txt,STAMP\n'
     )
 
 
@@ -52,17 +57,17 @@ def test_only_our_cells_in_the_graded_rows_change(separator, mark, newline):
         "mark|submission|verdict|alpha|vote|score|reason|feedback",
     )
     below = '"late\nby a day"|b.py|fail|x|y|=1+1||', "||||", "=SUM(A4:A5)|Total"
-    before = saved(*above, "007|./a.py|pass|pass|pass|100%||a.txt|unheaded", *below)
+    before = saved(*above, "007|./a.py|||||||unheaded", *below)
     BOOK.write_bytes((mark + before).encode())
     enter("a.py", "c.py", vote="fail")
     cells = f'fail|pass|fail|0{"," if separator == ";" else "."}5|"vote: a; =b"'
     cells = cells.replace("0,5", '"0,5"')
-    assert BOOK.read_bytes().decode() == "\ufeff" + saved(
+    assert unstamped() == "\ufeff" + saved(
         *above[:2],
-        above[2] + "|",
-        f"007|./a.py|{cells}|a.txt|unheaded",
+        above[2] + "||stamp",
+        f"007|./a.py|{cells}|a.txt|unheaded|STAMP",
         *below,
-        f"|c.py|{cells}|c.txt|",
+        f"|c.py|{cells}|c.txt||STAMP",
     )
 
 
@@ -75,6 +80,44 @@ def test_a_late_submission_leaves_the_class_and_its_feedback():
     assert titles == ["a/hw.py", "b-hw.py", "b/hw.py"]
 
 
+def test_a_row_is_found_from_any_folder_and_after_the_course_has_moved(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path / "out")
+    Gradebook(Path("grades"), ["a/hw.py"]).write([grade_of("a/hw.py", "fail")])
+    monkeypatch.chdir(tmp_path)
+    Path("out").rename("moved")
+    Gradebook(Path("moved/grades"), ["moved/a/hw.py"]).write(
+        [grade_of("moved/a/hw.py")]
+    )
+    Path("moved/grades").rename("out")
+    assert [(row["submission"], row["verdict"]) for row in rows()] == [
+        ("a/hw.py", "pass")
+    ]
+    assert [path.name for path in BOOK.parent.glob("*.txt")] == ["a-hw.txt"]
+
+
+def test_students_graded_each_in_their_own_folder_do_not_share_a_row(
+    tmp_path, monkeypatch
+):
+    for student, vote in ("a", "pass"), ("b", "fail"):
+        (tmp_path / student).mkdir()
+        monkeypatch.chdir(tmp_path / student)
+        Gradebook(Path("../out"), ["hw.py"]).write([grade_of("hw.py", vote)])
+    monkeypatch.chdir(tmp_path)
+    assert [row["verdict"] for row in rows()] == ["pass", "fail"]
+    assert len({row["submission"] for row in rows()}) == 2
+    assert len(list(BOOK.parent.glob("*.txt"))) == 2
+
+
+def test_a_grade_that_has_been_cleared_is_written_again():
+    enter("a.py", vote="fail")
+    cleared = 'fail,pass,fail,0.5,"vote: a; =b",a.txt'
+    BOOK.write_bytes(BOOK.read_bytes().replace(cleared.encode(), b",,,,,"))
+    enter("a.py")
+    assert [(row["score"], row["feedback"]) for row in rows()] == [("1", "a.txt")]
+
+
 def test_an_edit_made_while_grading_runs_is_kept():
     book = Gradebook(BOOK.parent, ["a.py"])
     BOOK.write_text("submission,verdict,mark\na.py,,9\n")
@@ -83,7 +126,7 @@ def test_an_edit_made_while_grading_runs_is_kept():
 
 
 def test_headings_may_be_restyled():
-    BOOK.write_text("Submission, Verdict\n a.py, fail\n")
+    BOOK.write_text("Submission, Verdict\n a.py,\n")
     enter("a.py")
     assert [(row["Submission"], row[" Verdict"]) for row in rows()] == [
         (" a.py", "pass")
@@ -91,7 +134,8 @@ def test_headings_may_be_restyled():
 
 
 def test_a_step_that_is_no_longer_asked_is_not_left_standing():
-    BOOK.write_text("submission,verdict,refit\na.py,fail,fail\nb.py,fail,fail\n")
+    grades = [Grade(name, {"refit": "fail"}, [], [], []) for name in ("a.py", "b.py")]
+    Gradebook(BOOK.parent, ["a.py", "b.py"]).write(grades)
     enter("a.py")
     assert [row["refit"] for row in rows()] == ["", "fail"]
 
@@ -113,8 +157,11 @@ def test_names_stay_text_and_do_not_collide():
         (b'submission,verdict\n"a.py,pass\nb.py,fail\n', "not a CSV table"),
         (b"submission,verdict,note\nb.py,pass,caf\xe9\n", "line 2 is not UTF-8"),
         (b"submission,verdict,score,score\n", "two columns are headed score"),
-        (b"submission,verdict,score\na.py,pass,17\n", "'17', the score of a.py"),
-        (b"submission,verdict,feedback\na.py,pass,Good\n", "'Good', the feedback"),
+        (
+            b"submission,verdict,score\na.py,pass,17\n",
+            "a grade of a.py .* verdict, score",
+        ),
+        (b"submission,verdict,feedback\na.py,pass,Good\n", "a grade of a.py"),
     ],
 )
 def test_what_cannot_be_kept_is_refused_before_the_work(content, complaint):
@@ -138,13 +185,14 @@ def test_a_grade_that_the_teacher_has_overruled_is_not_replaced(ours, edited):
     enter("a.py", vote="fail")
     content = BOOK.read_bytes().replace(ours.encode(), edited.encode())
     BOOK.write_bytes(content)
+    Path("out/a.txt").unlink()
     with pytest.raises(ValueError, match="grading would replace"):
         Gradebook(BOOK.parent, ["a.py"])
     enter("late.py")
     assert BOOK.read_bytes().startswith(content)
 
 
-@pytest.mark.parametrize("score", ["0.667", "0.67", '"0,667"', "67%", "66.70 %", ""])
+@pytest.mark.parametrize("score", ["0.667", "0.67", '"0,667"', "67%", "66.70 %"])
 def test_a_row_that_a_spreadsheet_has_only_saved_is_graded_again(score):
     message = "it raised E: " + "long-" * 200 + "\n\ttwo; \x1b\\n 'é'\r\u2028x"
     marks = {"error": "pass", "alpha": "pass", "vote": "fail", "stop": "waived"}
