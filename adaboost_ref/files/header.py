@@ -151,7 +151,7 @@ def _under_title(
     if len(title.cells) + 1 == len(rows[-1].cells) and len({*names}) == len(names):
         header = title._replace(cells=["", *title.cells])
         are_words = title.filled > 1 and not any(map(is_number, names))
-        if expected.has_header or are_words or title.text.startswith(('"', " ")):
+        if expected.has_header or are_words or title.text.startswith(('"', " ", "\t")):
             return Parts(header, rows)
         if title.filled > 1 and all(map(str.isdecimal, names)):
             return Parts(header, rows, _doubt(title, "a title"))

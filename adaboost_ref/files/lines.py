@@ -48,9 +48,8 @@ def split(texts: Sequence[str], separator: str) -> Iterator[Line]:
 
 def _bare(text: str, separator: str) -> str:
     """Without a remark at its end, and without the frame of a Markdown table."""
-    if separator != "\t":
-        text = text.replace("\t#", "  #")
-    before, mark, _ = text.partition(" # ")
+    spaced = text if separator == "\t" else text.replace("\t#", "  #")
+    before, mark, _ = spaced.partition(" # ")
     if mark and before.count('"') % 2 == 0:
         last = before.rpartition(separator)[2]  # "Plant # 1" is a name
         if separator == SPACES or last.endswith((" ", '"')) or is_number(last.strip()):
@@ -66,7 +65,7 @@ def _quoted_cells(
     """It takes more lines only if a quote is open at the end of this one."""
     read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     try:
-        cells = next(read([text + "\n"]))
+        cells = next(read([text + "\n"], strict=separator == SPACES))
         if cells[-1].endswith("\n"):  # strictly, lest it swallow the next rows
             cells = next(read((t + "\n" for t in chain([text], more)), strict=True))
     except csv.Error:
