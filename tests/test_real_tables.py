@@ -124,6 +124,7 @@ def test_new_categories_are_not_taken_for_a_header():
     training, new = "p,u,a\nq,u,b\np,v,a\nq,v,b\n", "r,w\nq,u\nq,u\n"
     assert "--no-header" in refusal(predicted(training, new))
     assert len(output("predict m.json - --no-header", stdin=new).split()) == 3
+    assert output("predict m.json -", stdin="q,w\n") == "b\n"
 
 
 def test_a_sparse_file_need_not_mention_every_feature():

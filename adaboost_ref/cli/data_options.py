@@ -76,5 +76,5 @@ def read_new_rows(
         expected = trained.expected(options.header if options else None)
         table = read_table(read_text(data_path(path)), expected)
         rows = trained.new_rows(table, options.decimal if options else None)
-    skipped = reading.skipped(table) if data_path(path) == path else ()
-    return rows._replace(notes=[*skipped, *reading.surprises(coding, rows.X)])
+        skipped = reading.skipped(table) if data_path(path) == path else ()
+        return rows._replace(notes=[*skipped, *reading.surprises(coding, rows.X)])

@@ -114,7 +114,7 @@ class _Look:
             return True if self.names > self.known and not self.numbers else None
         if self.known:  # a name may be a value too, but a model would know that name
             is_row = self.numbers or self.known > 2 * self.new or self.expected.names
-            return False if is_row else None
+            return False if is_row or not self.below else None
         if self.numbers:
             return None if self.below and self._may_be_names() else False
         if self.new:  # to a model these may be new categories, and one may be a title

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain, filterfalse
 
 from adaboost_ref.files.table import MARKS, Column, Doubt
 from adaboost_ref.inputs.cells import (
@@ -17,6 +18,7 @@ from adaboost_ref.inputs.cells import (
 )
 from adaboost_ref.inputs.layout import Notation
 
+_SHOWS_NO_MARK = re.compile(r"[^.,]*+|\W?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SAFE_LENGTH = 15  # a float tells apart any two numbers of so many digits
 
 
@@ -29,7 +31,8 @@ def decimal_mark(
     If `is_wary`, semicolons are reason enough to doubt a point.
     """
     marked = [column for column in columns if column.marks and column.holds_numbers]
-    fits = (_fitting_marks(cell) for column in marked for cell in column.cells)
+    cells = chain.from_iterable(column.cells for column in marked)
+    fits = map(_fitting_marks, filterfalse(_SHOWS_NO_MARK.fullmatch, cells))
     if shown := next((marks[0] for marks in fits if len(marks) == 1), None):
         return shown
     if not any("." in column.marks for column in marked):
@@ -47,10 +50,10 @@ def rules_out(columns: Sequence[Column], mark: str) -> bool:
 
 
 def _fitting_marks(cell: str) -> list[str]:
-    return [mark for mark in MARKS if number(cell, Notation(mark, True)) is not None]
+    return [mark for mark in MARKS if _number(cell, Notation(mark, True)) is not None]
 
 
-def number(cell: str, notation: Notation) -> Decimal | Fraction | None:
+def _number(cell: str, notation: Notation) -> Decimal | Fraction | None:
     text, mark = plain_minus(cell), notation.mark
     if "/" in text:
         return Fraction(text) if is_number(text) else None
@@ -64,12 +67,10 @@ def number(cell: str, notation: Notation) -> Decimal | Fraction | None:
 def floats_in(column: Column, notation: Notation) -> Sequence[float | None]:
     """None stands for a missing value."""
     floats, cells = column.floats, column.cells
-    if floats and column.marks <= {notation.mark}:
-        may_merge = (
-            max(map(len, cells)) > _SAFE_LENGTH or "e-" in "".join(cells).lower()
-        )
-        if not may_merge or len(set(floats)) == len(set(cells)):
-            return floats
+    may_merge = max(map(len, cells)) > _SAFE_LENGTH or "e-" in "".join(cells).lower()
+    are_apart = floats and (not may_merge or len(set(floats)) == len(set(cells)))
+    if floats and are_apart and column.marks <= {notation.mark}:
+        return floats
     numbers = exact_numbers(column, notation)
     rounded = {cell: float(x) for cell, x in numbers.items()}
     check_apart(numbers.values(), rounded.values(), str(column))
@@ -80,7 +81,7 @@ def exact_numbers(column: Column, notation: Notation) -> dict[str, Decimal | Fra
     """The number that each cell spells, apart from the missing ones."""
     numbers = {}
     for cell in column.counts:
-        if (x := number(cell, notation)) is None:
+        if (x := _number(cell, notation)) is None:
             raise _misfit(column.place(cell), _fitting_marks(cell), notation.mark)
         if not math.isfinite(x):
             raise ValueError(f"{column.place(cell)} is too large a number")

@@ -57,7 +57,8 @@ def roles_of(table: Table, choices: Choices, is_r2: bool) -> Roles:
     label = None if choices.label is None else table.find(choices.label)
     weight = None if choices.weight is None else table.find(choices.weight)
     ignored, kept = table.find_all(choices.ignore), table.find_all(choices.keep)
-    for column in {weight} & ignored | ({label, *kept} & {weight, *ignored}) - {None}:
+    learned, unlearned = {label, *kept}, {weight, *ignored}
+    for column in filter(None, [*(learned & unlearned), *({weight} & ignored)]):
         raise ValueError(f"{column} cannot have two roles")
     free = [c for c in table.columns if c is not weight and c not in ignored]
     filled = [column for column in free if column.name or any(column.cells)]

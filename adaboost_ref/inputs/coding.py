@@ -24,7 +24,7 @@ from adaboost_ref.learners.matrix import Indicator, Matrix, Values
 from adaboost_ref.learners.protocol import default_names
 from adaboost_ref.learners.vocabulary import Fact, Feature, Measure
 
-NO_MEDIAN = "is missing, and this model is too old to hold a median; fit it again"
+_NO_MEDIAN = "is missing, and this model is too old to hold a median; fit it again"
 _UNSEEN = -1  # the code of no indicator
 
 
@@ -42,7 +42,7 @@ class Numbers:
         numbers, holes = as_numbers(cells, j)
         if holes:
             if self.median is None:
-                raise ValueError(f"X[{holes.index(1)}][{j}] {NO_MEDIAN}")
+                raise ValueError(f"X[{holes.index(1)}][{j}] {_NO_MEDIAN}")
             present = iter(numbers)
             numbers = [self.median if hole else next(present) for hole in holes]
         if self.has_holes:

@@ -1,6 +1,7 @@
 """Sentences that say what was read, and what was made of it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from adaboost_ref.files.datasets import Dataset
 from adaboost_ref.files.table import Table
@@ -9,6 +10,8 @@ from adaboost_ref.inputs.features import Cell
 from adaboost_ref.learners.matrix import Indicator, Matrix
 from adaboost_ref.learners.vocabulary import Fact, numeral
 from adaboost_ref.reports.wording import count, listed, printable
+
+_NO_CATEGORY = ", taken as none of its categories"
 
 
 def roles(table: Table, data: Dataset) -> Iterator[str]:
@@ -50,22 +53,20 @@ def findings(coding: Coding, rows: Matrix) -> Iterator[str]:
 
 def surprises(coding: Coding, rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
     """What a model meets in new rows that it never met in training."""
-    named = zip(coding.column_names(), coding.columns, strict=True)
-    for (name, column), given in zip(named, zip(*rows, strict=True), strict=True):
-        cells: Sequence[Cell] = given
+    columns = zip(*rows, strict=True)
+    for name, column, cells in zip(
+        coding.column_names(), coding.columns, columns, strict=True
+    ):
+        unseen = []
         if isinstance(column, Categories):
-            meant = {cell: column.meant_by(cell) for cell in set(cells)}
-            cells = list(map(meant.__getitem__, cells))
+            cells = tuple(map(cache(column.meant_by), cells))
+            unseen = [c for c in cells if c is not None and c not in column.codes]
         if not column.has_holes and (n := cells.count(None)):
-            taken = _stand_in(column) or ", taken as none of its categories"
+            taken = _stand_in(column) or _NO_CATEGORY
             yield f"{name}: {count(n, 'missing value')}{taken}; training had none."
-        if isinstance(column, Categories):
-            new = [c for c in cells if c is not None and c not in column.codes]
-            if new:
-                yield (
-                    f"{name}: {count(len(new), 'unseen value')}, such as {new[0]!r}, "
-                    "taken as none of its categories."
-                )
+        if unseen:
+            some = f"{count(len(unseen), 'unseen value')}, such as {unseen[0]!r}"
+            yield f"{name}: {some}{_NO_CATEGORY}."
 
 
 def _stand_in(column: Numbers | Categories) -> str:

@@ -85,6 +85,7 @@ def test_row_names_counts_and_margins_are_no_data(text):
     "text",
     [
         "a b y\n1 1.5 5 1\n2 2 -3 -1\n3 3 1 1\n",
+        "a b y\n1 1.5 5 1\n7 2 -3 -1\n3 3 1 1\n",
         "a,b,y\n1,1.5,5,1\n7,2,-3,-1\n3,3,1,1\n",
     ],
 )
