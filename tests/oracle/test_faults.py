@@ -5,6 +5,7 @@ import random
 import re
 from dataclasses import replace
 from itertools import groupby
+from operator import truediv
 
 import pytest
 
@@ -187,6 +188,26 @@ class DividesOutsideTheLogarithm(s.Plain):
         return 0.5 * math.log(1 - e) / e
 
 
+class BalancesTheClassesInTheSearch(s.Gini, s.NeverStops):
+    def sides(self, j, t):
+        sizes = self.y.count(-1), self.y.count(1)
+        return [list(map(truediv, side, sizes)) for side in super().sides(j, t)]
+
+
+class PredictsItsSums(s.NeverStops):
+    def predict(self, X):
+        return list(map(self.total, X))
+
+
+class TurnsStumpsRound(s.NoConstants):
+    def choose(self):
+        scored = [(self.error(h), h) for h in self.candidates() if h[2] < h[3]]
+        turned = [
+            (max(1 - e, 0), (j, t, 1, -1)) for e, (j, t, *_) in scored if e > 1 / 2
+        ]
+        return min(scored + turned, default=(None, None))[::-1]
+
+
 # The rows that swap no formula, or allow several numbers, in the order of the table.
 WRITTEN_OUT = {
     "weights-after-update": [
@@ -218,6 +239,8 @@ WRITTEN_OUT = {
     "one-polarity": [suite(s.TriesTheOtherPolarity), suite(s.TriesOnePolarity)],
     "labels-by-head-count": [suite(s.LabelsByHeadCount)],
     "unweighted-sides": [suite(s.WeighsSidesByRows), suite(s.AddsUpBareImpurities)],
+    "class-weighted-search": [suite(BalancesTheClassesInTheSearch)],
+    "scores-for-labels": [suite(PredictsItsSums)],
     "missed-split": [
         suite(s.blind_to(lambda j, width, *_: j == 0)),
         suite(s.blind_to(lambda j, width, *_: j == width - 1)),
@@ -346,6 +369,25 @@ def test_each_row_is_named_and_fails_no_other_step(fault):
 )
 def test_a_rows_formula_is_that_of_a_program_written_apart(kind, expected):
     assert found(check(record_of(kind, *SOME, 7))) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    {
+        s.ErrorOfUnnormalisedWeights: "update unnormalised-error",
+        s.DividesByTheOldSum: "update stale-normalizer",
+    }.items(),
+)
+def test_a_search_that_takes_the_total_weight_for_1_is_not_at_fault(kind, expected):
+    assert found(suite(type("Both", (TurnsStumpsRound, kind), {}))()) == [expected]
+
+
+def test_one_run_shows_a_cut_among_equal_values_in_a_later_round():
+    (finding,) = check(
+        record_of(s.CutsAmongEquals, *random_data(5, 40, 3, 12), 8)
+    ).findings
+    assert finding.round > 1 and finding.step == "search"
+    assert [cause.name for cause in finding.causes] == ["cut-among-equal-values"]
 
 
 def test_a_fault_is_named_behind_first_weights_that_were_not_declared():

@@ -62,11 +62,11 @@ def explanations(
             continue
         if not fault.swaps and all(map(fault.fits, missed)):
             yield Explanation(fault, fault.cause(runs[0]), [])
-        is_too_late = fault.step == "update" and not missed[0].n_held
-        if is_too_late or (is_guess and fault.needs_several):
-            continue
+        if fault.step == "update" and not missed[0].n_held:
+            continue  # no update comes before round 1
+        reach = ROUNDS_PAST_A_MISS if is_guess and fault.needs_several else past
         for rules, c in _candidates(fault, missed, past):
-            if again := _reproduced(runs, fault, rules, past, most):
+            if again := _reproduced(runs, fault, rules, reach, most):
                 found.append(fault)
                 cause = replace(fault.cause(runs[0], c), guess=is_guess)
                 yield Explanation(fault, cause, again)

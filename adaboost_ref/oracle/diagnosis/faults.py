@@ -48,7 +48,7 @@ class Fault:
     usual: Step | None = None  # the step whose cases are made to show it, if another
     guess: bool = False
     is_final: bool = False  # its stump may repeat, which later rows would fit by luck
-    needs_several: bool = False  # it would fit one run by luck
+    needs_several: bool = False  # it would fit one miss by luck
 
     def cause(self, run: Run | None = None, c: object = None) -> Cause:
         """In the words of this run's variant."""
@@ -198,10 +198,13 @@ OF_NUMBERS = [
           [Rules(margins=lambda r: [(s > 0) - (s < 0) for s in r.margins])]),
     Fault("unnormalised-error", "update",
           "the error is read from weights that no longer sum to 1", _RESCALE,
-          [Rules(log_divisor=lambda r: -r.c * r.used_alpha)], _SHIFTS),
+          [Rules(log_divisor=lambda r: -r.c * r.used_alpha,
+                 errors=signs.errors_if_the_total_is_1)],
+          _SHIFTS, fits=signs.votes_for_labels),
     Fault("stale-normalizer", "update",
           "the weights are divided by their sum from before the update", _RESCALE,
-          [Rules(log_divisor=lambda r: log_of_sum(r.logs) - r.c * r.used_alpha)],
+          [Rules(log_divisor=lambda r: log_of_sum(r.logs) - r.c * r.used_alpha,
+                 errors=signs.errors_if_the_total_is_1)],
           _SHIFTS),
     Fault("vanished-weights", "update",
           "tiny weights become zero, and cannot grow back when their rows go wrong",
@@ -371,6 +374,10 @@ OF_CHOICES = [
           picks=searches.labels_by_head_count),
     replace(_UNWEIGHTED_SIDES, picks=best_by(lambda c: c.by_shares(1))),
     replace(_UNWEIGHTED_SIDES, picks=best_by(lambda c: c.by_shares(0))),
+    Fault("class-weighted-search", "search",
+          "the search weighs the classes anew, as class_weight='balanced' does",
+          "give the learner the round's weights, and no others",
+          picks=best_by(searches.Candidate.with_balanced_classes)),
     _never_tries("the first feature", lambda c: c.split.feature == 0),
     _never_tries("the last feature", lambda c: c.is_in_the_last_feature),
     _never_tries("any feature but the first", lambda c: c.split.feature > 0),
@@ -416,6 +423,9 @@ OF_VOTES = [
     Fault("vote-by-signs", "vote",
           "the final vote adds up the signs of the leaves, not their values", _VOTE,
           fits=signs.sums_signs),
+    Fault("scores-for-labels", "vote",
+          "the predictions are not labels, as when the sum is not turned into its sign",
+          _VOTE, fits=signs.predicts_no_labels),
     replace(ZERO_ONE_LABELS, step="vote", fits=signs.sums_votes_of_0_and_1),
     replace(ZERO_ONE_LABELS, step="vote", fits=signs.predicts_0_and_1),
 ]

@@ -14,7 +14,7 @@ from adaboost_ref.oracle.diagnosis.checks import Standard
 from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden, suspects
 from adaboost_ref.oracle.judging import choices, conventions
 from adaboost_ref.oracle.judging.replay import Run
-from adaboost_ref.oracle.judging.rulebook import right_leaf
+from adaboost_ref.oracle.judging.rulebook import Rules
 from adaboost_ref.oracle.record import Record
 from adaboost_ref.oracle.report import STEPS, Finding, Step
 
@@ -54,9 +54,10 @@ def score(records: Sequence[Record], standard: Standard) -> Scorecard:
 
 def _scorecard(runs: Sequence[Run], standard: Standard) -> Scorecard:
     wrong, explained = blame(runs, bool(standard.criteria), standard.rows_of_numbers())
-    # Behind a fault that has been named, the weights are known in every round. But a
-    # wrong formula for leaves can give two of them one value, and hide the split.
-    is_known = "search" not in suspects(wrong) and explained[0].rules.leaf is right_leaf
+    # Behind a fault that has been named, the weights are known in every round. But
+    # wrong errors mislead a search, and wrong leaves can hide where it split.
+    rules = explained[0].rules
+    is_known = (rules.errors, rules.leaf) == (Rules.errors, Rules.leaf)
     searched = explained if is_known else runs
     trusts_update = not ("update" in standard.failed or any(r.misses for r in searched))
     held = choices.criteria_held(searched, standard.criteria, trusts_update)

@@ -9,6 +9,7 @@ best.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby, product
+from operator import add, truediv
 from typing import NamedTuple
 
 from adaboost_ref.oracle.best_splits import IMPURITIES, Split, misclassified
@@ -39,6 +40,13 @@ class Candidate(NamedTuple):
         cuts = self.record.search.columns[self.split.feature].cuts
         return any(self.split.value == cuts[place] for place in places)
 
+    def with_balanced_classes(self) -> float:
+        """Each class's weight is divided by its number of rows."""
+        feature, value, *sides = self.split
+        sizes = list(map(add, self.heads.left, self.heads.right))
+        left, right = ([*map(truediv, side, sizes)] for side in sides)
+        return Split(feature, value, left, right).cost(self.criterion)
+
     def by_shares(self, power: int) -> float:
         """Each side's impurity counts by its rows to this power, not by its weight."""
         split, heads, impurity = self.split, self.heads, IMPURITIES[self.criterion]
@@ -60,10 +68,9 @@ def best_by(cost: Callable[[Candidate], float]) -> Picks:
         best = [s for c, s in scored if r.choice.at_most(c, least) and c < math.inf]
         if len(set(r.votes)) > 1:
             return any(_parts_as_the_votes(split, r) for split in best)
-        # A constant classifier: no split was better, or both sides got one label.
+        # A constant classifier: both sides got one label, or no split was better.
         (whole,) = r.choice.sides(r.votes).values()
-        errors = [least] if criterion == "error" else [s.cost("error") for s in best]
-        return min(whole) <= max(errors, default=math.inf) + SAME_ERROR
+        return criterion != "error" or min(whole) <= least + SAME_ERROR
 
     return picks
 
@@ -135,13 +142,8 @@ class Neighbours(NamedTuple):
     some_of_them: bool
 
     def _splits(self, r: Round) -> Iterator[Split]:
-        """The left side is the one that gets -1."""
-        if not r.record.is_two_class_vote:
-            return
-        kept, y = (
-            {-1: (0.0, 0.0), +1: (0.0, 0.0), **r.choice.sides(r.votes)},
-            r.record.y,
-        )
+        """The left side is the one that gets -1, or the first leaf."""
+        sides, y = r.choice.sides(r.votes), r.record.y
         for rows in beside_the_threshold(r.record, r.votes):
             # A sort may leave equal values in any order, so any of them may come first.
             minus, plus = (
@@ -152,9 +154,13 @@ class Neighbours(NamedTuple):
             if self.some_of_them and len(rows) <= _MOST_EQUALS:
                 moved += list(product(minus, plus))[1:-1]
             vote = r.votes[rows[0]]
+            own, other = (
+                sides[vote],
+                next((s for h, s in sides.items() if h != vote), (0, 0)),
+            )
             for m, p in moved:
-                less = max(kept[vote][0] - m, 0), max(kept[vote][1] - p, 0)
-                more = kept[-vote][0] + m, kept[-vote][1] + p
+                less = max(own[0] - m, 0), max(own[1] - p, 0)
+                more = other[0] + m, other[1] + p
                 yield Split(0, 0, more, less) if vote > 0 else Split(0, 0, less, more)
 
     def errors(self, r: Round) -> list[float]:
@@ -180,10 +186,7 @@ def least_errors(r: Round) -> list[float]:
 
 
 def last_errors(r: Round) -> list[float]:
-    """A best stump is kept. The last one tried is the last cut, or is beyond it."""
-    choice = r.choice
-    if r.true_error > choice.least_error_with_two_labels + SAME_ERROR:
-        return [r.true_error]
+    """The last stump tried is the last cut, or is beyond it."""
     beyond = r.weight_of(y < 0 for y in r.record.y)
-    last = [split.left[0] + split.right[1] for split in choice.splits[-1:]]
+    last = [split.left[0] + split.right[1] for split in r.choice.splits[-1:]]
     return [r.true_error, *(e for each in (beyond, *last) for e in (each, 1 - each))]

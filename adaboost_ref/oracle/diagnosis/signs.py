@@ -39,6 +39,11 @@ def margins_that_undo_the_weights(r: Round) -> list[float]:
     return [margin + log / (r.used_alpha or math.nan) for margin, log in rows]
 
 
+def errors_if_the_total_is_1(r: Round) -> list[float]:
+    """A search may turn a stump round, and take 1 less its error for the new one."""
+    return [r.true_error, 1 - (sum(r.weights) - r.true_error)]
+
+
 def zero_one_margins(r: Round) -> list[float]:
     """y h, where y is 0 or 1, and h is c or 1."""
     return [max(y, 0) * max(h, r.c) for y, h in zip(r.record.y, r.votes, strict=True)]
@@ -146,6 +151,10 @@ def votes_0_and_1(run: Run) -> bool:
 
 def _with_rounds(run: Run, rounds: Iterable[RecordedRound]) -> Run:
     return replace(run, record=replace(run.record, rounds=list(rounds)))
+
+
+def predicts_no_labels(run: Run) -> bool:
+    return NO_LABEL in (run.record.predictions or ()) or not wrong_vote(run)
 
 
 def predicts_0_and_1(run: Run) -> bool:

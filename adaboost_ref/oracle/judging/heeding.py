@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from adaboost_ref.oracle.declared import STUMP_CRITERIA
+from adaboost_ref.oracle.declared import CRITERIA, STUMP_CRITERIA
 from adaboost_ref.oracle.judging.choices import is_a_stump, is_best
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.stops import best_errors, chance, next_choice
@@ -104,10 +104,17 @@ def gains_half(runs: Sequence[Run], m: int) -> bool:
 
 
 def seems_to_resample(runs: Sequence[Run]) -> bool:
-    """The same rows in another order give another first stump, yet it heeds weights."""
+    """The same rows in another order give another first stump, yet it heeds weights.
+
+    A sort's ties can do that too, so it must also miss where no two values are equal.
+    """
+    starts = [next(run.rounds()) for run in runs]
+    untied = [r for r in starts if len(r.record.search.columns[0].cuts) + 1 == r.n]
     firsts = {
         (str(sorted(zip(r.record.X, r.record.y, strict=True))), f"{r.errors[0]:.9f}")
         for r in runs
     }
     n_errors = Counter(rows for rows, _ in firsts)
-    return sum(n > 1 for n in n_errors.values()) > 1 and gains_half(runs, 2)
+    is_erratic = sum(n > 1 for n in n_errors.values()) > 1
+    is_erratic &= not all(is_best(r, CRITERIA) for r in untied)
+    return is_erratic and gains_half(runs, 2)
