@@ -202,9 +202,7 @@ class PredictsItsSums(s.NeverStops):
 class TurnsStumpsRound(s.NoConstants):
     def choose(self):
         scored = [(self.error(h), h) for h in self.candidates() if h[2] < h[3]]
-        turned = [
-            (max(1 - e, 0), (j, t, 1, -1)) for e, (j, t, *_) in scored if e > 1 / 2
-        ]
+        turned = [(1 - e, (j, t, 1, -1)) for e, (j, t, *_) in scored if e > 1 / 2]
         return min(scored + turned, default=(None, None))[::-1]
 
 
@@ -379,7 +377,8 @@ def test_a_rows_formula_is_that_of_a_program_written_apart(kind, expected):
     }.items(),
 )
 def test_a_search_that_takes_the_total_weight_for_1_is_not_at_fault(kind, expected):
-    assert found(suite(type("Both", (TurnsStumpsRound, kind), {}))()) == [expected]
+    report = suite(type("Both", (TurnsStumpsRound, kind), {}))()
+    assert (found(report)[0], report.steps["search"]) == (expected, "pass")
 
 
 def test_one_run_shows_a_cut_among_equal_values_in_a_later_round():
