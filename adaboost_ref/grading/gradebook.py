@@ -107,12 +107,12 @@ class _Sheet:
 
     def check_unedited(self, name: str) -> None:
         for cells in self._cells_of(name):
-            filled = [column for column in cells if column in _GRADE and cells[column]]
-            if filled and cells.get(_STAMP) != self._stamp(name, cells):
+            is_graded = any(map(cells.get, _GRADE))
+            if is_graded and cells.get(_STAMP) != self._stamp(name, cells):
                 raise ValueError(
                     f"grading would replace a grade of {name} that it did not write; "
-                    "move what you want to keep to columns of your own, and clear that "
-                    f"row's {', '.join(filled)}"
+                    "move what you want to keep to a column of your own, and clear "
+                    "that row's verdict, steps, score, reason and feedback"
                 )
 
     def feedback_files(self, names: Sequence[str]) -> Iterator[tuple[str, Path]]:
@@ -189,6 +189,7 @@ def _key(name: str) -> str:
 
 
 def _short(name: str) -> str:
+    """For the student, who need not see the teacher's folders."""
     path, here = Path(name).resolve(), Path.cwd()
     is_below = path != here and path.is_relative_to(here)
-    return (path.relative_to(here) if is_below else path).as_posix()
+    return path.relative_to(here if is_below else path.parent.parent).as_posix()

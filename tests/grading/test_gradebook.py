@@ -159,7 +159,7 @@ def test_names_stay_text_and_do_not_collide():
         (b"submission,verdict,score,score\n", "two columns are headed score"),
         (
             b"submission,verdict,score\na.py,pass,17\n",
-            "a grade of a.py .* verdict, score",
+            "a grade of a.py",
         ),
         (b"submission,verdict,feedback\na.py,pass,Good\n", "a grade of a.py"),
     ],
