@@ -267,3 +267,12 @@ def test_sums_that_are_carried_from_round_to_round_choose_as_new_ones(
         for step in run:
             h = learner.start(data)(step.weights)
             assert list(map(h, X)) == step.votes
+
+
+@pytest.mark.parametrize("learner", [LeastError(), Tree()])
+def test_weights_may_be_changed_in_place_between_searches(learner):
+    X, y = [[x] for x in range(90)], [1] * 30 + [-1] * 30 + [1] * 30
+    choose, weights = learner.start(TrainingSet(X, y)), [0.0] * 90
+    for heavy, threshold in (range(60), 29.5), (range(30, 90), 59.5):
+        weights[:] = [(1 + 2 * (i in heavy)) / 210 for i in range(90)]
+        assert choose(weights).threshold == threshold

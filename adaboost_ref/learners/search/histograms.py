@@ -81,7 +81,6 @@ class Histogram:
                     sums[slot] = sums[slot] + w  # which is quicker than +=
 
     def is_rough_for(self, totals: Side) -> bool:
-        """Whether rows of this weight had better be added afresh."""
         return sum(self.turnover) > _MOST_TURNOVER * (sum(totals) / self.unit)
 
     @property

@@ -29,6 +29,15 @@ class Node(NamedTuple):
     def size(self) -> int:
         return sum(map(len, self.rows))
 
+    def refreshed(self) -> "Node":
+        """With a new histogram, if its own is too rough for so little weight."""
+        rows, weights, totals, old = self
+        if not old.is_rough_for(totals):
+            return self
+        return self._replace(
+            histogram=Histogram.afresh(old.blocks, rows, weights, totals)
+        )
+
 
 class Listing:
     """Each class's rows in some order, with a quick way to their weights."""

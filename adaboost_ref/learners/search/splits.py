@@ -24,17 +24,18 @@ class Search:
         self._name, self._criterion = name, criterion_for(name, len(data.classes))
         self._all = self._by_class(range(len(data.labels)))
         self._all_in_order: dict[Column, Listing] = {}
-        self._histogram = Histogram(self._blocks, [], 1.0, [])  # of the latest weights
+        self._foreseen: Node | None = None  # the root, as the last round left it
 
     def root(self, weights: Sequence[float], keep_weightless: bool) -> Node:
-        rows, totals = self._all.rows, list(map(add_up, self._all.weights(weights)))
+        if self._foreseen and self._foreseen.weights is weights:
+            self._root = self._foreseen.refreshed()
+            return self._root
+        rows, totals = self._all.rows, self._totals(weights)
         if not (keep_weightless or all(weights)):
             rows = [[i for i in own if weights[i]] for own in rows]
-        if self._histogram.shares is not weights or self._histogram.is_rough_for(
-            totals
-        ):
-            self._histogram = Histogram.afresh(self._blocks, rows, weights, totals)
-        return Node(rows, weights, totals, self._histogram)
+        histogram = Histogram.afresh(self._blocks, rows, weights, totals)
+        self._root = Node(rows, weights, totals, histogram)
+        return self._root
 
     def best(
         self, node: Node, slack: float | Fraction, limit: float
@@ -52,34 +53,31 @@ class Search:
 
     def fork(self, node: Node, levels: int) -> Fork[Node] | None:
         """The first best split, for a tree that has so many levels still to grow."""
-        rows, weights, totals, histogram = node
-        if sum(map(bool, totals)) == 1:
+        if sum(map(bool, node.totals)) == 1:
             return None
-        if histogram.is_rough_for(totals):
-            histogram = Histogram.afresh(self._blocks, rows, weights, totals)
-        uncut, slack = self._criterion.impurity(totals), 1 + noise(1.0, node.size)
+        uncut, slack = self._criterion.impurity(node.totals), 1 + noise(1.0, node.size)
         # A split that gains no purity can prepare one that does, as for exclusive or.
         # By error most splits gain nothing, and there is no telling which to take.
         limit = uncut / slack**2 if self._name == "error" else math.inf
-        tied, _ = self.best(node._replace(histogram=histogram), slack, limit)
+        tied, _ = self.best(node := node.refreshed(), slack, limit)
         if not tied:
             return None
         threshold, left, right = (split := tied[0]).parted()
         if levels > 1:
-            low, high = histogram.parted(left.rows, right.rows)
+            low, high = node.histogram.parted(left.rows, right.rows)
             left, right = left._replace(histogram=low), right._replace(histogram=high)
         return Fork(split.feature, threshold, left, right, max(0.0, uncut - split.cost))
 
     def fit(
         self,
         h: Callable[[Row], Out],
-        leaves: Iterable[tuple[Out, Node]],
+        leaves: Sequence[tuple[Out, Node]],
         weights: Sequence[Real],
     ) -> MergedFit[Real, Out]:
-        """Of the latest root's leaves. The histogram follows when it reweighs."""
+        """From leaves of the latest root. Its update gives the search the next root."""
         if not isinstance(weights[0], float):  # the leaves' sums are only to scale
             return merged_fit(h, self._data, weights)
-        histogram = self._histogram
+        root = self._root
         groups = [
             Group(output, c, leaf.rows[c], weight)
             for output, leaf in leaves
@@ -87,10 +85,21 @@ class Search:
             if weight
         ]
 
-        def follow(factors: Sequence[float], next_weights: Sequence[float]) -> None:
-            self._histogram = histogram.reweighed(groups, factors, next_weights)
+        def foresee(factors: Sequence[float], after: Sequence[float]) -> None:
+            histogram = root.histogram.reweighed(groups, factors, after)
+            totals = [0.0] * len(root.totals)
+            for group, factor in zip(groups, factors, strict=True):
+                totals[group.class_index] += group.weight * factor
+            if len(leaves) == 1:  # nothing was added afresh, so rounding could pile up
+                totals = self._totals(after)
+            self._foreseen = Node(root.rows, after, totals, histogram)
 
-        return MergedFit(h, groups, self._data, follow if histogram.sums else None)
+        return MergedFit(
+            h, groups, self._data, foresee if root.histogram.sums else None
+        )
+
+    def _totals(self, weights: Sequence[float]) -> list[float]:
+        return list(map(add_up, self._all.weights(weights)))
 
     def _shortlist(self, node: Node, slack: float) -> Shortlist:
         rough, classes = node.histogram, self._data.class_indices
