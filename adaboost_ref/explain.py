@@ -4,7 +4,8 @@ import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from adaboost_ref.engine.booster import Booster, Weights
+from adaboost_ref.engine.booster import Booster
+from adaboost_ref.engine.model import Weights
 from adaboost_ref.examples import load_example
 from adaboost_ref.inputs.features import Rows, as_list
 from adaboost_ref.inputs.mistakes import Mistakes

@@ -1,7 +1,7 @@
 """Bagging: the baseline in which stumps are trained apart and vote equally."""
 
 import random
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,7 +12,6 @@ from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.problem import checked_problem
 from adaboost_ref.inputs.settings import check_whole
 from adaboost_ref.learners.least_error import StumpSearch
-from adaboost_ref.learners.trees import Hypothesis
 from adaboost_ref.limits import MAX_ROUNDS
 
 
@@ -33,8 +32,5 @@ class Bagging(Voter):
             voices.append(Voice(1.0, next(tied)))
         self.set_coding(problem.coding)
         self.classes_ = problem.classes
-        self.ensemble_ = Ensemble(voices, len(self.classes_), learning_rate=1.0)
+        self.ensemble_ = Ensemble(voices, len(self.classes_), 1.0, self.precision)
         return self
-
-    def _voters(self) -> Sequence[tuple[float, Hypothesis]]:
-        return [(voice.alpha, voice.classifier) for voice in self.ensemble_.voices]

@@ -1,13 +1,16 @@
-"""What every estimator has: its settings, its columns, and its rounds once fitted."""
+"""What every boosted model has: its settings, `fit`, and then its rounds."""
 
-import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, Field, dataclass, field, fields
 from functools import partial
-from typing import ClassVar, Generic, Self, TypeVar, get_args
+from typing import ClassVar, Generic, Self, TypeVar, cast, get_args
 
+from adaboost_ref.arithmetic import convert
+from adaboost_ref.arithmetic.rounding import digits
 from adaboost_ref.engine.loop import N, Round, Step, Vote
+from adaboost_ref.engine.model import Model, Weights
+from adaboost_ref.engine.voting import Ensemble, Voice
 from adaboost_ref.inputs.coding import Coding
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.problem import Problem
@@ -17,15 +20,13 @@ from adaboost_ref.inputs.settings import (
     check_positive,
     check_whole,
 )
-from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.learners.protocol import Stop, Target
 from adaboost_ref.learners.search.criteria import CriterionName
 from adaboost_ref.learners.tree_learner import Tree
-from adaboost_ref.learners.trees import Hypothesis, split_shares
+from adaboost_ref.learners.trees import Hypothesis
 from adaboost_ref.limits import MAX_LEARNING_RATE, MAX_ROUNDS, MAX_TREE_DEPTH
 from adaboost_ref.stumps import Row
 
-Weights = Iterable[Number] | None
 Value = TypeVar("Value")
 
 
@@ -42,46 +43,6 @@ def check_learner(name: str, learner: object) -> None:
     if isinstance(learner, Tree):
         check_whole("max_depth", learner.max_depth, 1, MAX_TREE_DEPTH)
         check_choice("criterion", learner.criterion, get_args(CriterionName))
-
-
-class NotFittedError(ValueError, AttributeError):
-    """An AttributeError too, so that hasattr is false for what fitting would give."""
-
-
-class Model(ABC):
-    coding_: Coding
-    n_features_in_: int
-    feature_names_in_: Sequence[str] | None
-
-    def set_coding(self, coding: Coding) -> None:
-        self.coding_ = coding
-        self.n_features_in_, self.feature_names_in_ = coding.n_columns, coding.names
-
-    def check_fitted(self) -> None:
-        if not hasattr(self, "coding_"):
-            raise NotFittedError("this model is not fitted yet; call fit(X, y) first")
-
-    @property
-    def feature_importances_(self) -> list[float]:
-        """Each column's share of the alphas of the rounds that split on it."""
-        self.check_fitted()
-        voters = self._voters()
-        if len(voters) == 1 or voters[-1][0] == math.inf:  # that round decides alone
-            voters = [(1.0, voters[-1][1])]
-        sums = [0.0] * self.n_features_in_
-        for alpha, h in voters:
-            for feature, share in split_shares(h):
-                sums[self.coding_.column_of(feature)] += alpha * share
-        whole = sum(sums) or 1
-        return [each / whole for each in sums]
-
-    @abstractmethod
-    def _voters(self) -> Sequence[tuple[float, Hypothesis]]:
-        """The size of each round's alpha, with its classifier."""
-
-    def _encoded(self, X: Rows) -> Matrix:
-        self.check_fitted()
-        return self.coding_.encode(X)
 
 
 @dataclass(eq=False)
@@ -144,6 +105,14 @@ class Booster(Model, Generic[N, Vote, Target]):
         self.set_coding(coding)
         self.rounds_: Sequence[Round[N, Callable[[Row], Vote]]] = tuple(rounds)
         self.stop_ = stop
+        # The cast: a run's numbers are all of one kind, and the vote takes any kind.
+        floats = cast("Sequence[Round[float, Hypothesis]]", rounds)
+        voices = [Voice(r.alpha, r.classifier) for r in floats]
+        with digits(precision := int(self.precision)):
+            rate = convert(self.learning_rate, like=floats[0].error)
+        self.ensemble_ = Ensemble(voices, len(classes), rate, precision)
+        if classes:
+            self.classes_ = list(classes)
         self.settings_ = self.settings()  # those of the run, whatever is set later
 
     @classmethod
@@ -163,9 +132,6 @@ class Booster(Model, Generic[N, Vote, Target]):
 
     def _failure(self, stop: Stop) -> str:
         return f"{self.title} can learn nothing here: in round 1, {stop}"
-
-    def _voters(self) -> Sequence[tuple[float, Hypothesis]]:
-        return [(abs(float(r.alpha)), r.classifier) for r in self.rounds_]
 
 
 def advance(steps: Generator[Value, None, Stop]) -> Value | Stop:

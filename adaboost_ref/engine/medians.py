@@ -29,10 +29,11 @@ def medians(
     alphas: Sequence[float], predictors: Sequence[Predictor], rows: Matrix
 ) -> list[float]:
     found: list[float] = []
+    summable = _exactly_summable(alphas)
     for start in range(0, len(rows), _ROWS_AT_A_TIME):
         some = rows.take(range(start, min(start + _ROWS_AT_A_TIME, len(rows))))
         by_row = zip(*(outputs_of(h, some) for h in predictors), strict=True)
-        found += map(weighted_median, repeat(_exactly_summable(alphas)), by_row)
+        found += map(weighted_median, repeat(summable), by_row)
     return found
 
 

@@ -26,7 +26,7 @@ from adaboost_ref.learners.trees import (
 class Stage(NamedTuple):
     """The vote on some rows: who won, decided before the scores were made floats."""
 
-    winners: list[int]
+    winners: Sequence[float]  # classes, by their codes; in a regression, the medians
     scores: list[list[float]]  # [f], or with more classes [f_0, f_1, ...], each by row
 
 
@@ -57,7 +57,7 @@ class Ensemble(Generic[Real]):
     voices: Sequence[Voice[Real]]
     n_classes: int
     learning_rate: Real
-    precision: int = 28
+    precision: int
 
     def stages(self, rows: Matrix, after: Iterable[int]) -> Iterator[Stage]:
         vote = RunningVote(rows, self.n_classes, self.learning_rate)

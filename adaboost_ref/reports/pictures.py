@@ -9,7 +9,7 @@ from adaboost_ref.learners.trees import Hypothesis, outputs_of
 from adaboost_ref.learners.vocabulary import Measure
 from adaboost_ref.reports.document import Figure
 from adaboost_ref.reports.panels import CLASS_MARKS, MIDDLE, WIDTH, Plane
-from adaboost_ref.reports.run import Run, favourites, stages
+from adaboost_ref.reports.run import Run, favourites
 from adaboost_ref.reports.solution import Solution
 from adaboost_ref.reports.svg import box, picture, stylesheet, tag, text
 from adaboost_ref.reports.typesetting import ALPHA
@@ -105,7 +105,7 @@ def _votes(h: Hypothesis, points: Matrix) -> Sequence[float]:
 
 
 def _winners(run: Run, m: int, points: Matrix) -> Sequence[float]:
-    return next(stages(run.model, points, [m])).winners
+    return next(run.model.stages(points, [m])).winners
 
 
 def _obstacles(run: Run) -> Iterator[str]:

@@ -10,7 +10,6 @@ from typing import cast
 
 from adaboost_ref.engine.equations import equations_of
 from adaboost_ref.engine.loop import Step
-from adaboost_ref.engine.medians import medians, staged_medians
 from adaboost_ref.engine.scoring import accuracy, r_squared
 from adaboost_ref.engine.voter import Voter
 from adaboost_ref.engine.voting import Stage
@@ -28,17 +27,6 @@ from adaboost_ref.variants.real import favourite
 MOST_ROWS_LISTED = 60  # beyond this, nothing is shown row by row
 
 
-def stages(
-    model: AnyBooster, rows: Matrix, after: Sequence[int] = ()
-) -> Iterator[Stage]:
-    if isinstance(model, Voter):
-        return model.stages(rows, after)
-    alphas, predictors = model.voters()
-    if after:
-        return (Stage(medians(alphas[:m], predictors[:m], rows), []) for m in after)  # type: ignore[arg-type]
-    return (Stage(each, []) for each in staged_medians(alphas, predictors, rows))  # type: ignore[arg-type]
-
-
 @dataclass
 class Sample:
     """Some coded rows. Their votes can be had once the model is fitted."""
@@ -52,7 +40,7 @@ class Sample:
     @cached_property
     def vote(self) -> Stage:
         """After the last round."""
-        return next(stages(self.model, self.rows, [len(self.model.rounds_)]))
+        return next(self.model.stages(self.rows, [len(self.model.rounds_)]))
 
     @cached_property
     def wrong(self) -> Sequence[bool]:
@@ -67,7 +55,7 @@ class Sample:
     def errors(self) -> Sequence[float]:
         """After each round, 1 - the accuracy; in a regression, 1 - R^2."""
         score = accuracy if isinstance(self.model, Voter) else r_squared
-        each = stages(self.model, self.rows)
+        each = self.model.stages(self.rows)
         return [1 - score(self.targets, s.winners, self.weights) for s in each]
 
     @cached_property

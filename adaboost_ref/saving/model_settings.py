@@ -21,8 +21,8 @@ _PRECISIONS_EVER_SAVED = range(PRECISIONS[0], 10_001)
 
 def written_settings(model: AnyBooster) -> dict[str, object]:
     """A variant or a learner of the user's own is code, which a file cannot hold."""
-    settings, usual = dict(model.settings_), VARIANTS.get(model.name)
-    if not usual or settings.keys() != usual().settings().keys():
+    settings = dict(model.settings_)
+    if type(model) not in VARIANTS.values():
         raise ValueError(f"only these variants can be saved: {', '.join(VARIANTS)}")
     learner, written = settings.pop("learner"), None
     for kind in _LEARNERS:

@@ -11,8 +11,8 @@ G(x) is the sign of the sum of the outputs.
 from collections.abc import Sequence
 
 from adaboost_ref.arithmetic import Real
-from adaboost_ref.engine.booster import Weights
 from adaboost_ref.engine.equations import BY_SIGN, Equations, Formula
+from adaboost_ref.engine.model import Weights
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.problem import Problem
 from adaboost_ref.variants.real import LeafBooster

@@ -11,7 +11,7 @@ G(x) is the median of the h_m(x), weighted by the alphas.
 """
 
 import math
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -19,23 +19,25 @@ from typing import Literal
 
 from adaboost_ref.arithmetic import Real, total
 from adaboost_ref.arithmetic.rounding import noise
-from adaboost_ref.engine.booster import Booster, Weights, setting
+from adaboost_ref.engine.booster import Booster, setting
 from adaboost_ref.engine.equations import BY_MEDIAN, Equations, Formula, Symbols
 from adaboost_ref.engine.loop import Outcome, Step, run_rounds
-from adaboost_ref.engine.medians import Predictor, medians, staged_medians
+from adaboost_ref.engine.medians import medians, staged_medians
+from adaboost_ref.engine.model import Weights
 from adaboost_ref.engine.resampling import (
     RegressionLearner,
     check_regression_learner,
     resampling_fitter,
 )
 from adaboost_ref.engine.scoring import r_squared
+from adaboost_ref.engine.voting import Stage
 from adaboost_ref.formulas import alpha
 from adaboost_ref.inputs.features import Rows
 from adaboost_ref.inputs.labels import checked_targets
 from adaboost_ref.inputs.problem import Problem, checked_regression
-from adaboost_ref.inputs.settings import Number, check_choice, check_whole
-from adaboost_ref.inputs.weights import relative_weights
+from adaboost_ref.inputs.settings import check_choice, check_whole
 from adaboost_ref.learners.fits import Fit
+from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.learners.protocol import Stop
 from adaboost_ref.learners.tree_learner import Tree
 from adaboost_ref.limits import MAX_SEED, MAX_TARGET
@@ -108,32 +110,21 @@ class AdaBoostR2(Booster[float, float, float]):
         return problem
 
     def predict(self, X: Rows) -> list[float]:
-        rows = self._encoded(X)
-        return medians(*self.voters(), rows)
+        return list(self._last_stage(X).winners)
 
     def staged_predict(self, X: Rows) -> Iterator[list[float]]:
-        rows = self._encoded(X)
-        return staged_medians(*self.voters(), rows)
+        return (list(stage.winners) for stage in self.stages(self._encoded(X)))
 
-    def score(
-        self, X: Rows, y: Iterable[Number], sample_weight: Weights = None
-    ) -> float:
-        """R^2: the share of the variance of y that the predictions account for."""
-        predictions = self.predict(X)
-        targets = checked_targets(y, n := len(predictions))
-        return r_squared(targets, predictions, relative_weights(sample_weight, n))
+    def stages(self, rows: Matrix, after: Sequence[int] = ()) -> Iterator[Stage]:
+        alphas = [round_.alpha for round_ in self.rounds_]
+        trees = [round_.classifier for round_ in self.rounds_]
+        some = (medians(alphas[:m], trees[:m], rows) for m in after)
+        each = some if after else staged_medians(alphas, trees, rows)
+        return (Stage(predictions, scores=[]) for predictions in each)
 
-    def staged_score(
-        self, X: Rows, y: Iterable[Number], sample_weight: Weights = None
-    ) -> Iterator[float]:
-        rows = self._encoded(X)
-        targets = checked_targets(y, len(rows))
-        weights = relative_weights(sample_weight, len(rows))
-        stages = staged_medians(*self.voters(), rows)
-        return (r_squared(targets, predictions, weights) for predictions in stages)
-
-    def voters(self) -> tuple[list[float], list[Predictor]]:
-        return [r.alpha for r in self.rounds_], [r.classifier for r in self.rounds_]
+    def _scorer(self, y: object, weights: list[float]) -> Callable[[Stage], float]:
+        targets = checked_targets(y, len(weights))
+        return lambda stage: r_squared(targets, stage.winners, weights)
 
     def equations(self, k: int) -> Equations:
         def symbols(y: Sequence[float], h: Sequence[float]) -> Symbols:

@@ -1,6 +1,5 @@
 """M1, Real, Gentle and R2: their rounds, their edge cases and their votes."""
 
-import dataclasses
 import math
 import pickle
 import random
@@ -264,9 +263,9 @@ def test_a_variant_of_ones_own_reaches_its_margin_and_is_explained(tmp_path):
 
 
 def test_a_subclass_does_not_pass_for_its_parent(tmp_path):
-    @dataclasses.dataclass(kw_only=True)
     class Capped(AdaBoost):
-        cap: float = 1.0
+        def alpha(self, e, n_classes):
+            return min(super().alpha(e, n_classes), 0.5)
 
     assert "(Capped)" in str(explain(model=Capped(1)))
     with pytest.raises(ValueError, match="only these variants can be saved"):
