@@ -40,10 +40,10 @@ TESTS = ["tests/proofs", "tests/test_ten_points.py"]
 TESTS += [f"tests/core/test_{name}.py" for name in CORE]
 LEFT_OUT = re.compile(
     r"test_prover|\[changed"  # these are about the prover
-    r"|gini_bound"  # their lemmas do not fit a looser bound, though it is sound
+    r"|gini_bound|by_gini|rough_gini"  # their lemmas fit no looser bound or cost
     # Each survivor must pass every test, and these are slow:
     r"|runs_keep_within|break_ties|every_tied_stump|whole_runs|many_classes\[(?!8)"
-    r"|runs_refuse|tree_takes_the|every_place_in|fewer_rows_than"
+    r"|runs_refuse|tree_takes_the|every_place_in|fewer_rows_than|are_kept_hold"
 )
 OPTIONS = ["--assert=plain", "-p", "no:cacheprovider", "--capture=no", "-qq"]
 

@@ -42,6 +42,7 @@ class Fit(Generic[Real, Out, Target]):
         next_weights = list(map(mul, weights, self.by_row(factors)))
         if self.listener:
             self.listener(factors, next_weights)
+            self.listener = None  # or a step that is kept would keep the search's sums
         return next_weights
 
 

@@ -1,8 +1,9 @@
-"""The stump search at sizes where it works in blocks and merges rows."""
+"""The stump search at sizes where it works in blocks."""
 
 import math
 import random
 import sys
+import tracemalloc
 
 import pytest
 
@@ -191,3 +192,14 @@ def test_a_tiny_weight_on_a_columns_commonest_value_still_counts(classes):
         )
         assert rounded.classifier == exact.classifier
         assert rounded.error == pytest.approx(float(exact.error), rel=1e-12, abs=0)
+
+
+def test_steps_that_are_kept_hold_nothing_that_grows_with_the_columns():
+    X, y = random_data(0, 60, 200, 1000)
+    tracemalloc.start()
+    steps = list(AdaBoost(20).fit_steps(X, y))
+    with_all = tracemalloc.get_traced_memory()[0]
+    del steps[1:]
+    freed = with_all - tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert freed < 19 * 10_000

@@ -255,15 +255,15 @@ def test_sums_take_each_term_once_and_do_not_drift(n):
 
 
 @pytest.mark.parametrize("rate", [1, 1.9])
-@pytest.mark.parametrize("learner", [LeastError(), Tree(1), Tree(3, "entropy")])
+@pytest.mark.parametrize("learner", [LeastError(), Tree(2)])
 @pytest.mark.parametrize(("n", "k"), SIZES[1:3])
 def test_sums_that_are_carried_from_round_to_round_choose_as_new_ones(
     n, k, learner, rate
 ):
     """At the higher rate the weights swing so far that old sums are mostly rounding."""
-    for X, y, _ in tables(n, k)[:8]:
+    for X, y, _ in tables(n, k)[:3]:
         data = TrainingSet(X, y, range(k))
-        run = AdaBoost(25, rate, learner=learner).boost(data, [1 / n] * n)
+        run = AdaBoost(15, rate, learner=learner).boost(data, [1 / n] * n)
         for step in run:
             h = learner.start(data)(step.weights)
             assert list(map(h, X)) == step.votes

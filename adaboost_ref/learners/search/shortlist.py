@@ -34,7 +34,7 @@ class Shortlist:
         totals = self._criterion.totals
         for column in self._blocks.columns:
             value_of = column.values.__getitem__
-            if column.categories:
+            if column.categories:  # these go on the list with no rough cost
                 self._found += [(0, column, code) for code in set(map(value_of, rows))]
             else:
                 in_order = sorted(rows, key=value_of)

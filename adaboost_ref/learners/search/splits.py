@@ -24,9 +24,11 @@ class Search:
         self._name, self._criterion = name, criterion_for(name, len(data.classes))
         self._all = self._by_class(range(len(data.labels)))
         self._all_in_order: dict[Column, Listing] = {}
-        self._foreseen: Node | None = None  # the root, as the last round left it
+        self._root: Node  # the latest that was asked for
+        self._foreseen: Node | None = None  # the next, as the last round left it
 
     def root(self, weights: Sequence[float], keep_weightless: bool) -> Node:
+        """All the rows. One of no weight offers a threshold only if it is kept."""
         if self._foreseen and self._foreseen.weights is weights:
             self._root = self._foreseen.refreshed()
             return self._root
@@ -59,10 +61,12 @@ class Search:
         # A split that gains no purity can prepare one that does, as for exclusive or.
         # By error most splits gain nothing, and there is no telling which to take.
         limit = uncut / slack**2 if self._name == "error" else math.inf
-        tied, _ = self.best(node := node.refreshed(), slack, limit)
+        node = node.refreshed()
+        tied, _ = self.best(node, slack, limit)
         if not tied:
             return None
-        threshold, left, right = (split := tied[0]).parted()
+        split = tied[0]
+        threshold, left, right = split.parted()
         if levels > 1:
             low, high = node.histogram.parted(left.rows, right.rows)
             left, right = left._replace(histogram=low), right._replace(histogram=high)
@@ -94,9 +98,8 @@ class Search:
                 totals = self._totals(after)
             self._foreseen = Node(root.rows, after, totals, histogram)
 
-        return MergedFit(
-            h, groups, self._data, foresee if root.histogram.sums else None
-        )
+        listener = foresee if root.histogram.sums else None
+        return MergedFit(h, groups, self._data, listener)
 
     def _totals(self, weights: Sequence[float]) -> list[float]:
         return list(map(add_up, self._all.weights(weights)))
