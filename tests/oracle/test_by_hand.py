@@ -2,13 +2,14 @@
 
 import json
 import math
+from decimal import Decimal
 
 import pytest
 
 from adaboost_ref.limits import MAX_MARKED_WEIGHTS
 from adaboost_ref.oracle.by_hand.written import read_number
 from tests.in_process import call
-from tests.oracle.students import measure
+from tests.oracle.students import Student, marked, measure
 from tests.support import refusal
 
 HEAD = "classifier,error,alpha"
@@ -146,7 +147,7 @@ def test_nothing_passes_that_was_not_checked():
         "alpha",
     ]
     assert "the column 'remarks'" in card["not_checked"]
-    assert "'+1 if x <= 2, else -1' is 0.3" in card["notes"][0]
+    assert "'+1 if x <= 2.5, else -1' is better" in card["notes"][0]
     assert found(HEAD, "x<4.5,0.5,0", options="--criterion error") == ["search 1"]
 
 
@@ -174,6 +175,7 @@ def test_a_perfect_classifier(tmp_path):
         ((f"{HEAD},e", "x<2.5,0.3,0.4,0.3"), "both look like the error"),
         ((HEAD, "x<2.5,0.3,0.42", "age<3,0.2,0.6"), "line 3, classifier: in the rule"),
         ((HEAD, "1 if x<2, else -1,0.3,0.42"), "line 2 has more cells than"),
+        ((HEAD,), "no rounds below"),
         ((HEAD, ",0.3,0.42"), "line 2, classifier"),
         ((HEAD, "x<2.5,0.3,"), "line 2, alpha: the cell is empty"),
         ((HEAD, "x<2.5,0.3,ln 7/2"), "needs brackets"),
@@ -183,6 +185,7 @@ def test_a_perfect_classifier(tmp_path):
         ((HEAD, "x<2.5,0.3,exit(7)"), "is not a number"),
         ((HEAD, "x<2.5,0.3,9^9^9^9"), "is not a number"),
         ((HEAD, f"x<2.5,0.3,{'(' * 999}"), "at most 200 characters"),
+        ((HEAD, "9" * 200_000), "at most 100,000 characters"),
         (
             (FULL, "x<2.5,.3,.42,.92,.07 .17"),
             "10 rows, each with a weight, but this has 2",
@@ -226,3 +229,43 @@ def test_a_slip_is_not_excused_by_a_coarser_column(alpha):
     assert (
         "[unnormalised-error]" in call("check - --data ten-points", stdin=answer).stdout
     )
+
+
+@pytest.mark.parametrize(
+    "closing", ["H(x) = sign(0.42 h1(x), 0)", "f(x) = 0.42 h_1(x)", "That is all."]
+)
+def test_a_closing_line_is_passed_over_and_named(closing):
+    card = report(
+        "Homework 3: the stump, its error and alpha",
+        HEAD,
+        "x<2.5,0.3,0.42",
+        "",
+        closing,
+    )
+    assert card["verdict"] == "pass" and "line 5" in card["not_checked"]
+
+
+def test_a_row_is_never_taken_for_a_closing_line():
+    rows = "x<2.5,0.3,0.42,", "G(x) = x<8.5,0.5,0,the sign is wrong"
+    assert found(f"{HEAD},remark", *rows) != []
+    assert "line 3" in refusal(checked(HEAD, "x<2.5,0.3,0.42", "x<8.5 50% ln(3)"))
+
+
+def test_a_stump_may_be_judged_by_gini(tmp_path):
+    data = tmp_path / "data.csv"
+    rows = [(0, 0, 1)] * 3 + [(0, 1, 1)] * 12 + [(1, 1, 1)] * 5
+    rows += [(0, 1, -1)] * 5 + [(1, 1, -1)] * 15
+    data.write_text("a,b,label\n" + "".join(f"{a},{b},{y}\n" for a, b, y in rows))
+    more = {"data": data, "options": "--criterion gini"}
+    assert found(HEAD, "a<0.5,1/4,1/2 ln 3", **more) == []
+    assert found(HEAD, "b<0.5,17/40,1/2 ln(23/17)", **more) == ["search 1"]
+
+
+class InFigures(Student):
+    def text(self, x, digits=None):
+        return f"{Decimal(f'{x:#.{digits or self.digits}g}'):f}"
+
+
+@pytest.mark.parametrize("seed", [11, 12, 16, 17])
+def test_a_student_may_round_to_significant_figures(tmp_path, seed):
+    assert marked(tmp_path, InFigures(seed, 3))["findings"] == []

@@ -1,202 +1,199 @@
 """Finds the numbers of an answer that no rounding explains.
 
-Nobody says where they rounded. So the answer is worked again by many hands, each with
-its own habits, and a written number is right if it lies among theirs.
+Nobody says where they rounded. So the answer is worked again by hands that round in
+different places, each going on from the student's own earlier numbers. A written number
+is right if it lies between the least and the greatest of theirs, or is the exact one.
+Interval arithmetic would take every rounding at its worst, and pass twice the slips.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from contextlib import suppress
-from itertools import compress, cycle, product
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence, Set
+from functools import partial
+from itertools import compress, product, starmap
 from typing import NamedTuple
 
-from adaboost_ref.oracle.by_hand.answer import STAGES, WorkedRound
-from adaboost_ref.oracle.by_hand.written import Written
+from adaboost_ref.oracle.by_hand.answer import STAGES, Answer
 
 Numbers = Sequence[float]
-Cut = Callable[[float, int], float]
+Place = tuple[int, str]  # a round, from 1, and a stage
+_Result = tuple[Place, Numbers, Numbers]  # a hand's own numbers, and its weights
 
-_FEWEST_DIGITS, _ALL_DIGITS = 2, 15
-_LEANS = (0, -1 / 2, 1)  # how far its own digits may lie from a slip, in last places
-_HUGE = 1e100
-_HAIR = 1e-9  # so that 0.29999999999999993 is not cut to 0.29
-_CUTS: Sequence[Cut] = (
-    lambda x, digits: float(f"{x:.{digits}g}"),
-    lambda x, digits: math.floor(x * 10**digits + 1 / 2 + _HAIR) / 10**digits,
-    lambda x, digits: math.trunc(x * 10**digits + _HAIR) / 10**digits,
-)
-_PLACES = (*STAGES, "first weights", "odds", "products", "other working")
-# A hand rounds in every place, in one, or in all but one. Most other mixtures give
-# numbers between theirs.
-_HABITS = [
-    {*_PLACES},
-    *({place} for place in _PLACES),
-    *({*_PLACES} - {place} for place in _PLACES),
+# The faults that multiply alpha, and those that multiply the update's exponent.
+ALPHA_TIMES = {
+    "negated-alpha": -1,
+    "base-10-log": math.log10(math.e),
+    "base-2-log": math.log2(math.e),
+}
+STEP_TIMES = {"no-update": 0, "reversed-update": -1, "half-step": 0.5, "double-step": 2}
+
+_PLACES = [*STAGES, "first weights", "odds", "factors", "products"]
+# A hand rounds nowhere, in one place, or in all but those. Most mixtures lie between.
+_FEW = [set[str](), *({place} for place in _PLACES)]
+_HABITS = [*_FEW, *({*_PLACES} - few for few in _FEW)]
+_SHORT_CUTS = [(), ("Z",), ("Z", "next weights")]
+_TINY = 1e-12  # keeps a logarithm or a quotient finite, and 0.3 from being cut to 0.29
+_CUTS: list[Callable[[float, int], float]] = [
+    lambda x, n: round(x + _TINY, n),
+    lambda x, n: round(x + _TINY - 0.1**n / 2, n),  # cut short
+    lambda x, n: float(f"{x:.{n}g}"),  # to significant figures
 ]
-# What gives the factors, and what gives Z.
-_WAYS = (("alpha", "products"), ("alpha", "error"), ("error", "error"))
+_LARGEST_EXPONENT, _ALL_DIGITS = 50, 15
 
 
-class Convention(NamedTuple):
+class Method(NamedTuple):
     """Textbooks differ in these. An answer must keep to one."""
 
-    divides_by_z: bool  # or else it divides each error by the total weight
     scale: int  # of alpha: 1 for 1/2 ln, and 2 for ln
     shift: int  # 0 reweights all the rows, +1 only the wrong ones, -1 only the right
+    skips_z: bool  # and divides each error by the total weight
 
 
 class Hand(NamedTuple):
-    """One way to round. Each stage is worked from the numbers that it has kept."""
-
-    right_alpha: Callable[[float], float]  # as 1/2 ln
-    convention: Convention
-    digits: int
-    cut: Cut
-    places: Set[str]
-    way: tuple[str, str]
-    kept: Mapping[str, Numbers]
-
-    def rounded(self, x: float, place: str = "other working") -> float:
-        return self.cut(x, self.digits) if place in self.places else x
-
-    def work(self, stage: str, wrong: Sequence[bool]) -> Numbers:
-        weights = self.kept["next weights"]
-        if stage == "error":
-            e = sum(compress(weights, wrong))
-            return [e if self.convention.divides_by_z else e / sum(weights)]
-        (e,), (divides_by_z, scale, shift) = self.kept["error"], self.convention
-        if stage == "alpha":
-            log = 2 * self.right_alpha(e)
-            if "odds" in self.places:
-                log = math.log(self.cut(math.exp(log), self.digits))
-            return [self.rounded(log) / 2 * scale]
-        if stage == "Z" and self.way[1] == "error":
-            down, up = _factors(self.right_alpha(e), shift)
-            return [
-                2 * self.rounded(((1 - e) * down + e * up) / 2)
-            ]  # 2 sqrt(e (1 - e))
-        by_alpha = self.way[0] == "alpha"
-        alpha = self.kept["alpha"][0] / scale if by_alpha else self.right_alpha(e)
-        factors = list(map(self.rounded, _factors(alpha, shift)))
-        rows = zip(weights, wrong, strict=True)
-        products = [self.rounded(w * factors[k], "products") for w, k in rows]
-        if stage == "Z":
-            return [sum(products)]
-        return [w / self.kept["Z"][0] for w in products] if divides_by_z else products
-
-    def keep(self, stage: str, own: Numbers, written: Sequence[Written]) -> "Hand":
-        """It goes on from what is written, or from its own digits behind that."""
-        spans = [number.span for number in written]
-        if not spans:
-            own = [self.rounded(x, stage) for x in own]
-        elif stage in self.places:
-            own = [span.value for span in spans]
-        else:
-            own = [min(max(x, s.low), s.high) for x, s in zip(own, spans, strict=True)]
-        return self._replace(kept={**self.kept, stage: own})
+    rounds_at: Set[str]
+    cut: Callable[[float, int], float]
+    from_error: Sequence[str]  # the stages that it works from e, and not from alpha
+    reads: bool = True  # what is written, and goes on from that
 
 
-def _factors(alpha: float, shift: int) -> Numbers:
-    """For a right row, and for a wrong one."""
-    return math.exp(alpha * (shift - 1)), math.exp(alpha * (shift + 1))
-
-
-Work = Sequence[tuple[Hand, Numbers]]  # the first hand never rounds
+_HANDS = list(starmap(Hand, product(_HABITS, _CUTS, _SHORT_CUTS)))
+_EXACT = _HANDS[0]._replace(reads=False)
 
 
 class Mark(NamedTuple):
     round: int  # from 1
     stage: str
-    slip: int | None  # the place of the stage's first wrong number
-    work: Work
-    digits: int  # of the stage's column
+    slip: int | None  # the place of the first wrong number
+    expected: Numbers  # with no rounding
+    weights: Sequence[Numbers]  # of each hand, as the round began
+    hidden_update: int  # the round whose unwritten weights it comes of, or 0
+
+
+def closest_methods(answer: Answer) -> list[Method]:
+    """Those that the answer follows furthest. The first finds the fewest slips."""
+
+    def slips(method: Method) -> Iterator[int]:
+        return (j for j, m in enumerate(marks(answer, method)) if m.slip is not None)
+
+    reach = {}
+    for method in starmap(Method, product((1, 2), (0, +1, -1), (False, True))):
+        first = next(slips(method), None)
+        # Weights that do not sum to 1 are a slip, unless later errors allow for it.
+        if first is None and (len(answer.rounds) > 1 or not method.skips_z):
+            return [method]
+        if first is not None and not method.skips_z:
+            reach[method] = first
+    furthest = [method for method in reach if reach[method] == max(reach.values())]
+    return sorted(furthest, key=lambda method: len(list(slips(method))))
 
 
 def marks(
-    rounds: Sequence[WorkedRound],
-    y: Sequence[int],
-    first_weights: Numbers,
-    right_alpha: Callable[[float], float],
-    convention: Convention,
+    answer: Answer, method: Method, faults: Mapping[int, str] = {}
 ) -> Iterator[Mark]:
-    """One for each stage, written or not, up to the error of a perfect classifier."""
-    digits = {stage: _digits(rounds, stage) for stage in STAGES}
-    teams = [list(_hands(first_weights, right_alpha, convention, digits))]
-    for m, round_ in enumerate(rounds, start=1):
-        wrong = [h != label for h, label in zip(round_.votes, y, strict=True)]
-        for stage in STAGES:
-            written = round_.numbers.get(stage, ())
-            works = [work for team in teams if (work := _work(team, stage, wrong))]
-            if not works:
-                return
-            slips = [_slip(work, written, digits[stage]) for work in works]
-            fitting = [w for w, slip in zip(works, slips, strict=True) if slip is None]
-            slip, work = (None, fitting[-1]) if fitting else (slips[-1], works[-1])
-            yield Mark(m, stage, slip, work, digits[stage])
-            teams = [
-                [hand.keep(stage, own, written) for hand, own in work]
-                for work in fitting
-            ] or _after_a_slip(works, stage, written)
+    """One for each written stage that can be judged. `faults` are by their rounds."""
+    slips: set[Place] = set()
+    is_lost = False  # after a slip in unwritten weights, only alpha can be judged
+    work = partial(_work, answer, method, faults, _working_digits(answer), slips)
+    for (place, exact, _), *others in zip(*map(work, [_EXACT, *_HANDS]), strict=True):
+        (m, stage), (_, own, weights) = place, zip(*others, strict=True)
+        rows = zip(answer.rounds[m - 1].numbers[stage], exact, *own, strict=True)
+        fits = [w.may_be(min(xs), max(xs)) or w.may_be(x, x) for w, x, *xs in rows]
+        slip = None if all(fits) else fits.index(False)
+        update = {"error": m - 1, "Z": m}.get(stage, 0)
+        hidden = 0 if "next weights" in answer.rounds[update - 1].numbers else update
+        if stage == "alpha" or not is_lost:
+            yield Mark(m, stage, slip, own[0], weights, hidden)
+        if slip is not None:
+            slips.add(place)
+            is_lost |= hidden > 0
+        is_lost &= stage != "next weights"
 
 
-def _after_a_slip(
-    works: Sequence[Work], stage: str, written: Sequence[Written]
-) -> list[list[Hand]]:
-    """One team takes it for a slip of the pen, and the other goes on from it."""
-    ignoring = [hand.keep(stage, own, ()) for hand, own in works[0]]
-    following = []
-    for (hand, _), lean in zip(works[-1], cycle(_LEANS)):
-        guesses = [number.span.value + lean / 10**hand.digits for number in written]
-        following.append(hand.keep(stage, guesses, written))
-    return [ignoring, following]
+def _working_digits(answer: Answer) -> dict[Place, int]:
+    """For each stage of each round, those of the next number that is written."""
+    columns = {
+        s: [w for r in answer.rounds for w in r.numbers.get(s, ())] for s in STAGES
+    }
+    figures = {s: max((w.figures for w in columns[s]), default=0) for s in STAGES}
+    fewest = len(str(5 * len(answer.exercise.y)))  # that leave a weight of 1/n some use
+    found, digits = {}, _ALL_DIGITS
+    for m, stage in product(range(len(answer.rounds), 0, -1), reversed(STAGES)):
+        if written := answer.rounds[m - 1].numbers.get(stage):
+            digits = min(max(w.places for w in written), figures[stage]) or _ALL_DIGITS
+        found[m, stage] = max(digits, fewest)
+    return found
 
 
-def _digits(rounds: Sequence[WorkedRound], stage: str) -> int:
-    """The most in a column, bar zeros at either end and what is before the point."""
-    written = (number for r in rounds for number in r.numbers.get(stage, ()))
-    shapes = [
-        w.decimal.normalize().as_tuple() for w in written if w.decimal is not None
-    ]
-    counts = [min(len(shape.digits), -int(shape.exponent)) for shape in shapes]
-    return min(max(_FEWEST_DIGITS, *counts), _ALL_DIGITS) if counts else _ALL_DIGITS
+def _work(
+    answer: Answer,
+    method: Method,
+    faults: Mapping[int, str],
+    digits: Mapping[Place, int],
+    slips: Set[Place],  # which the caller finds as the work goes on
+    hand: Hand,
+) -> Iterator[_Result]:
+    """One hand's numbers, for each stage that is written."""
+    exercise, m = answer.exercise, 1
 
+    def rounded(x: float, place: str, stage: str) -> float:
+        return hand.cut(x, digits[m, stage]) if place in hand.rounds_at else x
 
-def _hands(
-    first_weights: Numbers,
-    right_alpha: Callable[[float], float],
-    convention: Convention,
-    digits: Mapping[str, int],
-) -> Iterator[Hand]:
-    exact = product([_ALL_DIGITS], _CUTS[:1], [set[str]()], _WAYS)
-    # Whoever writes the error to more digits has not chopped its terms to fewer.
-    rounding = [
-        habits
-        for n in sorted({*digits.values()} - {_ALL_DIGITS})
-        for cuts in [_CUTS[:-1] if n < digits["error"] < _ALL_DIGITS else _CUTS]
-        for habits in product([n], cuts, _HABITS, _WAYS)
-    ]
-    for habits in *exact, *rounding:
-        hand = Hand(right_alpha, convention, *habits, {})
-        weights = [hand.rounded(w, "first weights") for w in first_weights]
-        yield hand._replace(kept={"next weights": weights})
+    def kept(stage: str, own: Numbers) -> Generator[_Result, None, Numbers]:
+        """What the work goes on from: the written digits, or its own behind them."""
+        if written := round_.numbers.get(stage):
+            yield (m, stage), own, weights
+        if not (written and hand.reads):
+            return [rounded(x, stage, stage) for x in own]
+        if stage in hand.rounds_at:
+            return [w.value for w in written]
+        if (m, stage) in slips:  # any digits may lie behind it
+            lean = (-1 if hand.cut is _CUTS[0] else +1) * 0.1 ** digits[m, stage]
+            own = [w.value + lean for w in written]
+        return [min(max(x, w.low), w.high) for w, x in zip(written, own, strict=True)]
 
+    def half_ln(e: float, stage: str = "") -> float:
+        others = 1 if fault == "two-class-alpha" else exercise.other_classes
+        odds = others * (1 - e) / max(e, _TINY)
+        odds = rounded(odds, "odds", stage) if stage else odds
+        return exercise.learning_rate * math.log(max(odds, _TINY)) / 2
 
-def _work(team: Sequence[Hand], stage: str, wrong: Sequence[bool]) -> Work:
-    work = []
-    for hand in team:
-        with suppress(ArithmeticError, ValueError):  # its error is 0, say
-            own = hand.work(stage, wrong)
-            if sum(map(abs, own)) < _HUGE:
-                work.append((hand, own))
-    return work
+    def factors(stage: str) -> list[float]:
+        """For a right row, and for a wrong one."""
+        step = half_ln(e) if stage in hand.from_error else alpha / method.scale
+        powers = (
+            step * STEP_TIMES.get(fault, 1) * (method.shift + s) for s in (-1, +1)
+        )
+        return [math.exp(min(power, _LARGEST_EXPONENT)) for power in powers]
 
+    def products(stage: str) -> list[float]:
+        times = [rounded(factor, "factors", stage) for factor in factors(stage)]
+        rows = zip(weights, round_.wrong, strict=True)
+        return [rounded(w * times[is_wrong], "products", stage) for w, is_wrong in rows]
 
-def _slip(work: Work, written: Sequence[Written], digits: int) -> int | None:
-    """A number is some hand's own, or lies between those of two that are as precise."""
-    for i, number in enumerate(written):
-        fine = [own[i] for hand, own in work if hand.digits >= digits]
-        if number.is_rounded and fine and number.may_be(min(fine), max(fine)):
-            continue
-        if not any(number.may_be(own[i], own[i]) for _, own in work):
-            return i
-    return None
+    weights: Numbers = [rounded(w, "first weights", "error") for w in exercise.weights]
+    for m, round_ in enumerate(answer.rounds, start=1):
+        fault, n_wrong = faults.get(m, ""), sum(round_.wrong)
+        e = sum(compress(weights, round_.wrong))
+        e /= max(sum(weights), _TINY) if method.skips_z else 1
+        counts = {
+            "weights-start-at-one": n_wrong,
+            "unweighted-error": n_wrong / len(weights),
+        }
+        (e,) = yield from kept("error", [counts.get(fault, e)])
+        if n_wrong in (0, len(weights)):  # the classifier decides alone
+            return
+
+        coarser = min("error", "alpha", key=lambda stage: digits[m, stage])
+        alpha = method.scale * half_ln(e, coarser) * ALPHA_TIMES.get(fault, 1)
+        (alpha,) = yield from kept("alpha", [alpha])
+
+        if "Z" in hand.from_error:  # as a rule, 2 sqrt(e (1 - e))
+            right, wrong = factors("Z")
+            z = 2 * rounded(((1 - e) * right + e * wrong) / 2, "products", "Z")
+        else:
+            z = sum(products("Z"))
+        (z,) = yield from kept("Z", [z])
+
+        z = 1 if method.skips_z or fault == "unnormalised-error" else max(z, _TINY)
+        weights = yield from kept(
+            "next weights", [w / z for w in products("next weights")]
+        )

@@ -1,118 +1,149 @@
-"""From an answer's text to the scorecard."""
+"""From an answer to its scorecard: each slip in words, with its likely cause."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
-from itertools import islice, product
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, islice, product
 
-from adaboost_ref.oracle.by_hand.answer import read_answer
-from adaboost_ref.oracle.by_hand.hands import Convention, Mark, marks
-from adaboost_ref.oracle.by_hand.slips import STEPS, Exercise, Paper
-from adaboost_ref.oracle.declared import Criterion, Declared
-from adaboost_ref.oracle.diagnosis.waivers import Waivers
-from adaboost_ref.oracle.judging.replay import first_round
-from adaboost_ref.oracle.judging.rulebook import Rules, right_alpha
-from adaboost_ref.oracle.report import Finding, Report, Step, unchecked
+from adaboost_ref.oracle import check
+from adaboost_ref.oracle.by_hand.answer import Answer
+from adaboost_ref.oracle.by_hand.hands import (
+    ALPHA_TIMES,
+    STEP_TIMES,
+    Mark,
+    Method,
+    closest_methods,
+    marks,
+)
+from adaboost_ref.oracle.declared import Criterion
+from adaboost_ref.oracle.diagnosis.faults import FAULTS
+from adaboost_ref.oracle.report import Cause, Finding, Kind, Report, Step, outcomes
 
-_CONVENTIONS = [Convention(*c) for c in product((True, False), (1, 2), (0, +1, -1))]
-
-
-def mark_answer(text: str, exercise: Exercise, declared: Declared) -> Report:
-    data = exercise.data
-    start = first_round(data, Rules(**vars(data.terms)))
-    weights, alpha = list(map(math.exp, start.logs)), partial(right_alpha, start)
-    answer = read_answer(text, weights, exercise.votes_of)
-    marked = partial(marks, answer.rounds, data.y, weights, alpha)
-    convention = _convention(marked, len(answer.rounds))
-    paper = Paper(exercise, answer.rounds, convention, list(marked(convention)))
-    report = _report(paper, *declared.criteria(()))
-    unread = [f"the column {name!r}" for name in answer.unread]
-    report = replace(report, not_checked=[*report.not_checked, *unread])
-    return Waivers(declared.known_failures).applied_to(report)
-
-
-def check_declarations(declared: Declared) -> None:
-    Waivers(declared.known_failures)
-    allowed = Declared(
-        variant=declared.variant if declared.variant in ("discrete", "m1") else None,
-        learning_rate=declared.learning_rate,
-        class_balanced=declared.class_balanced,
-        criterion=declared.criterion,
-        known_failures=declared.known_failures,
-    )
-    for name, value in vars(declared).items():
-        if value != getattr(allowed, name):
-            option = f"--{name.replace('_', '-')} {value}"
-            raise ValueError(f"{option} is for a record, not an answer worked by hand")
+# Of each stage: its step, its name in a report's data, and its equation.
+_STAGES: dict[str, tuple[Step, Kind, str]] = {
+    "error": ("error", "error", "e = the weight of the wrong rows: {wrong}"),
+    "alpha": ("alpha", "alpha", "alpha = {rate}1/2 ln({others}(1 - e) / e)"),
+    "Z": ("update", "normalizer", "Z = the sum of the reweighted rows"),
+    "next weights": ("update", "weights", "next w = w exp(-alpha y h(x)) / Z"),
+}
+# The oracle's other faults are programs' own, and would fit a short number by luck.
+_FAULTS: dict[Step, list[str]] = {
+    "error": ["weights-start-at-one", "unweighted-error"],
+    "alpha": [*ALPHA_TIMES, "two-class-alpha"],
+    "update": ["unnormalised-error", *STEP_TIMES],
+}
+_LEAST_WEIGHT = 1e-12  # since a row of no weight would be left out
 
 
-def _convention(
-    marked: Callable[[Convention], Iterator[Mark]], n_rounds: int
-) -> Convention:
-    """The one that the answer follows furthest and, of those, with the fewest slips.
+def scorecard(answer: Answer, criterion: Criterion | None = None) -> Report:
+    methods = closest_methods(answer)
+    marked = list(marks(answer, methods[0]))
+    errors = [mark for mark in marked if mark.stage == "error"]
+    bad_choice = list(islice(_bad_choices(answer, errors, criterion or "error"), 1))
+    slips = {mark.stage: mark for mark in reversed(marked) if mark.slip is not None}
+    found = [_finding(answer, methods, mark) for mark in reversed(slips.values())]
+    found += bad_choice if criterion else []
+    passed = {_STAGES[mark.stage][0] for mark in marked}
+    passed |= {"update"} if len(errors) > 1 else set()
 
-    Weights that do not sum to 1 are a slip, unless every later error allows for it.
-    """
-
-    def slips(convention: Convention) -> Iterator[int]:
-        return (i for i, mark in enumerate(marked(convention)) if mark.slip is not None)
-
-    reach = {}
-    for convention in _CONVENTIONS:
-        first = next(slips(convention), None)
-        if first is None and (convention.divides_by_z or n_rounds > 1):
-            return convention
-        if first is not None and convention.divides_by_z:
-            reach[convention] = first
-    furthest = [each for each in reach if reach[each] == max(reach.values())]
-    return min(furthest, key=lambda convention: len(list(slips(convention))))
-
-
-def _judged(paper: Paper) -> Iterator[Mark]:
-    """After a slip in weights that are not written, only alpha can be judged."""
-    knows_weights = True
-    for mark in paper.marks:
-        if paper.written(mark) and (knows_weights or mark.stage == "alpha"):
-            yield mark
-            if mark.slip is not None and paper.hides_weights_behind(mark):
-                knows_weights = False
-        knows_weights |= mark.stage == "next weights" and bool(paper.written(mark))
-
-
-def _report(paper: Paper, criterion: Criterion | None = None) -> Report:
-    judged, last = list(_judged(paper)), paper.marks[-1].round
-    errors = [mark for mark in judged if mark.stage == "error"]
-    choices = (paper.bad_choice(mark, criterion or "error") for mark in errors)
-    bad_choices = list(islice(filter(None, choices), 1))
-    found = [
-        *(bad_choices if criterion else ()),
-        *(paper.finding(mark) for mark in judged if mark.slip is not None),
-        *paper.wrong_alpha_at_zero(),
-    ]
+    last = answer.rounds[(m := marked[-1].round) - 1]
+    if not any(last.wrong):
+        passed.add("zero-error")
+        if any(alpha.value <= 0 for alpha in last.numbers.get("alpha", ())):
+            message = "a perfect classifier needs a positive alpha"
+            found.append(Finding("zero-error", "alpha", message, m))
     firsts: dict[Step, Finding] = {}
     # Wrong weights tell more than the wrong Z that comes with them.
     for finding in sorted(found, key=lambda f: (f.round, f.kind == "normalizer")):
         firsts.setdefault(finding.step, finding)
 
-    shown: dict[Step, object] = {STEPS[mark.stage]: True for mark in judged}
-    shown |= {"search": criterion, "zero-error": paper.is_perfect(last)}
-    shown["update"] = shown.get("update") or len(errors) > 1
-    shown |= {step: False for finding in found for step in finding.or_steps}
-    steps = unchecked()
-    steps.update((step, "pass") for step in shown if shown[step])
-    steps.update((step, "fail") for step in firsts)
-
-    stages = ", ".join(dict.fromkeys(mark.stage for mark in judged))
-    checked, not_checked, notes = [f"{stages}, to the digits written"], [], []
+    stages = ", ".join(dict.fromkeys(mark.stage for mark in marked))
+    checked, unread, notes = [f"{stages}, to the digits written"], [*answer.unread], []
     if criterion:
+        passed.add("search")
         checked.append(f"each classifier is a best one by {criterion}")
     else:
-        not_checked.append(
-            "whether each classifier is a best one: add --criterion error"
+        unread.insert(0, "whether each classifier is a best one: add --criterion error")
+        notes = [f"in round {each.round}, {each.message}" for each in bad_choice]
+    if m < len(answer.rounds):
+        unread.append(f"the rounds after {m}, which leaves no weights to use")
+    scale = "alpha as ln" if methods[0].scale == 2 else "alpha as 1/2 ln"
+    steps = outcomes(passed, found)
+    return Report(steps, [*firsts.values()], (), checked, unread, [scale], notes)
+
+
+def _finding(answer: Answer, methods: Sequence[Method], mark: Mark) -> Finding:
+    own_step, kind, equation = _STAGES[mark.stage]
+    suspects = {own_step: mark.round}  # each step, with the round in which it was made
+    suspects |= {"update": mark.hidden_update} if mark.hidden_update else {}
+    causes = _causes(answer, methods, mark, suspects)
+    step, *others = dict.fromkeys([cause.step for cause in causes] or suspects)
+
+    round_, i = answer.rounds[mark.round - 1], mark.slip or 0
+    names = {"error": "the error", "next weights": f"row {i + 1}'s next weight"}
+    name, got = names.get(mark.stage, mark.stage), round_.numbers[mark.stage][i]
+    line, rate = round_.lines[mark.stage], answer.exercise.learning_rate
+    message = f"{name}, {got.text} on line {line}, is off by more than rounding"
+    equation = equation.format(
+        wrong=", ".join(map(str, compress(count(1), round_.wrong))) or "none",
+        rate=f"{rate:g} * " * (rate != 1),
+        others="(K - 1) " * (answer.exercise.other_classes > 1),
+    )
+    seen = kind, message, mark.round, equation, mark.expected[i], got.value
+    return Finding(step, *seen, causes, others)
+
+
+def _causes(
+    answer: Answer, methods: Sequence[Method], mark: Mark, suspects: dict[Step, int]
+) -> list[Cause]:
+    """Of the faults that would make the numbers right, those that come nearest."""
+    written, gaps = answer.rounds[mark.round - 1].numbers[mark.stage], {}
+    for step, method in product(suspects, methods):
+        for name in _FAULTS[step]:
+            redone = marks(answer, method, {suspects[step]: name})
+            again = next((each for each in redone if each[:2] == mark[:2]), mark)
+            if again.slip is None:
+                pairs = zip(written, again.expected, strict=True)
+                gaps[name, method] = max(abs(w.value - x) for w, x in pairs)
+    least = min(gaps.values(), default=0)
+    nearest = {name for (name, _), gap in gaps.items() if math.isclose(gap, least)}
+    return [
+        Cause(
+            f.name,
+            f.step,
+            f.description,
+            "follow the equation" if "{" in f.remedy else f.remedy,
         )
-        notes = [f"in round {each.round}, {each.message}" for each in bad_choices]
-    if last < len(paper.rounds):
-        not_checked.append(f"the rounds after {last}, which leaves no weights to use")
-    scale = "alpha as ln" if paper.convention.scale == 2 else "alpha as 1/2 ln"
-    return Report(steps, [*firsts.values()], (), checked, not_checked, [scale], notes)
+        for f in FAULTS
+        if f.name in nearest
+    ]
+
+
+def _bad_choices(
+    answer: Answer, errors: Sequence[Mark], criterion: Criterion
+) -> Iterator[Finding]:
+    """A classifier is a best one if it is so by any hand's weights."""
+    for mark in errors:
+        is_lost = mark.slip is not None and mark.hidden_update
+        each = dict.fromkeys(map(tuple, mark.weights))
+        if not (
+            is_lost or any(_is_best(answer, mark.round, w, criterion) for w in each)
+        ):
+            message = f"the classifier is not a best one by {criterion}"
+            if criterion == "error":
+                message += f": '{answer.exercise.best_rule(mark.weights[0])}' is better"
+            yield Finding("search", "choice", message, mark.round)
+
+
+def _is_best(answer: Answer, m: int, weights: Sequence[float], by: Criterion) -> bool:
+    """The oracle judges round m as the first of a run."""
+    (X, y, _, others, *_), round_ = answer.exercise, answer.rounds[m - 1]
+    weights = [min(max(w, _LEAST_WEIGHT), 1 / _LEAST_WEIGHT) for w in weights]
+    wrong, whole = math.fsum(compress(weights, round_.wrong)), math.fsum(weights)
+    if not 0 < wrong < whole:
+        return not wrong
+    first = {
+        "alpha": math.log(others * (whole - wrong) / wrong) / 2,
+        "votes": round_.votes,
+    }
+    record = {"X": X, "y": y, "sample_weight": weights, "rounds": [first]}
+    return check(record, criterion=by).steps["search"] != "fail"
