@@ -9,7 +9,7 @@ from adaboost_ref.learners.trees import Hypothesis, outputs_of
 from adaboost_ref.learners.vocabulary import Measure
 from adaboost_ref.reports.document import Figure
 from adaboost_ref.reports.panels import CLASS_MARKS, MIDDLE, WIDTH, Plane
-from adaboost_ref.reports.run import Run, favourites
+from adaboost_ref.reports.run import Run
 from adaboost_ref.reports.solution import Solution
 from adaboost_ref.reports.svg import box, picture, stylesheet, tag, text
 from adaboost_ref.reports.typesetting import ALPHA
@@ -37,7 +37,8 @@ class Pictures:
         spread = [round(n ** (j / (_SNAPSHOTS - 1))) for j in range(_SNAPSHOTS)]
         try:
             alone = [
-                plane.regions([h], partial(_votes, h)) for h in every_h[: len(drawn)]
+                plane.regions([h], partial(_votes, run, h))
+                for h in every_h[: len(drawn)]
             ]
             self._after = {
                 m: plane.regions(every_h[:m], partial(_winners, run, m)) for m in spread
@@ -100,8 +101,8 @@ class Pictures:
         )
 
 
-def _votes(h: Hypothesis, points: Matrix) -> Sequence[float]:
-    return favourites(outputs_of(h, points))
+def _votes(run: Run, h: Hypothesis, points: Matrix) -> Sequence[float]:
+    return run.favourites(outputs_of(h, points))
 
 
 def _winners(run: Run, m: int, points: Matrix) -> Sequence[float]:

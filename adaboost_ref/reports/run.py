@@ -147,16 +147,19 @@ class Run:
         # The ignore: the model made this problem, so their targets are of one type.
         return self.model.run(self.problem)  # type: ignore[arg-type]
 
+    def favourites(self, outputs: Sequence[Output]) -> list[int]:
+        """The class that each speaks for. Of more than two, a vote names it."""
+        is_code = self.k > 2
+        known = {
+            h: h if is_code and isinstance(h, int) else favourite(h) for h in {*outputs}
+        }
+        return list(map(known.__getitem__, outputs))
+
     @cached_property
     def bounds(self) -> Sequence[float]:
         """On the training error after each round, if the variant has one."""
         rounds = self.model.rounds_ if self.equations.vote.is_bounded else []
         return list(accumulate((float(r.normalizer) for r in rounds), mul))
-
-
-def favourites(outputs: Sequence[Output]) -> list[int]:
-    known = {h: h if isinstance(h, int) else favourite(h) for h in set(outputs)}
-    return list(map(known.__getitem__, outputs))
 
 
 def _named(places: Sequence[int], names: Sequence[object] | None) -> list[str]:

@@ -24,7 +24,7 @@ from adaboost_ref.reports.notation import (
     number,
     result,
 )
-from adaboost_ref.reports.run import Run, favourites
+from adaboost_ref.reports.run import Run
 
 _MOST_TERMS, _MOST_LEAVES = 8, 8
 _LARGEST_EXPONENT = 700  # whose exp a float can hold; a run in decimals may pass it
@@ -58,7 +58,7 @@ class Working:
         self.error = self.shown(float(step.error))
         self.weights = list(map(float, step.weights))
         targets, of_losses = run.training.targets, run.equations.loss_symbols
-        votes = favourites(step.outputs) if run.k else ()
+        votes = run.favourites(step.outputs) if run.k else ()
         self.wrong = list(map(ne, votes, targets))
         # The cast: a variant with losses is a regression, whose outputs are numbers.
         estimates = cast("Sequence[float]", step.outputs)

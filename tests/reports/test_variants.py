@@ -199,3 +199,11 @@ def test_the_unnormalized_weights_add_up_to_z(model):
 
 def test_a_regression_on_one_row_is_explained():
     assert "R^2 is 1.0000" in str(explain([[0]], [3], model=AdaBoostR2(1)))
+
+
+def test_a_leaf_whose_value_is_a_whole_number_is_no_label():
+    class Bold(GentleAdaBoost):
+        def leaf(self, class_weights):
+            return 2 if class_weights[1] > class_weights[0] else -2
+
+    assert "wrong rows 5, 7, 8 " in flat(explain(model=Bold(1)))
