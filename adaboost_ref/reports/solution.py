@@ -35,6 +35,7 @@ class Solution:
         rivals, in_fractions = Rivals(run), True
         for m, step in enumerate(run.steps(), start=1):
             working = Working(run, m, step, in_fractions)
+            # Once lost they stay lost, or an error that tends to 1/3 would pass for it.
             in_fractions = isinstance(working.error, Exact)
             wrong = list(compress(run.training.names, working.wrong))
             choice = Choice(

@@ -52,6 +52,8 @@ def with_rate(run: Run, formula: str) -> str:
 
 
 class Working:
+    """Round m. With `in_fractions`, a number that is a short fraction is shown so."""
+
     def __init__(self, run: Run, m: int, step: Step, in_fractions: bool) -> None:
         self._run, self._m, self._step, self._given = run, m, step, run.equations
         self.shown = as_fraction if in_fractions else float
@@ -86,10 +88,9 @@ class Working:
     def _worked(self, name: str, *more: str) -> Equation:
         """The formula if the variant gives one, then its numbers, then the rest."""
         formula = self._formulas.get(name, "")
-        steps = filter(
-            None, dict.fromkeys([formula, filled(formula, self._known), *more])
-        )
-        return Equation(in_round(name, self._m), [in_round(s, self._m) for s in steps])
+        forms = dict.fromkeys([formula, filled(formula, self._known), *more])
+        steps = [in_round(form, self._m) for form in forms if form]
+        return Equation(in_round(name, self._m), steps)
 
     def _alpha_and_normalizer(self) -> tuple[Exact | float, Exact | float]:
         """Where the error is a fraction, they may have exact forms too."""
@@ -106,11 +107,8 @@ class Working:
         leaf, symbols_of = self._given.leaf, self._given.leaf_symbols
         if not (leaf and symbols_of):
             return
-        h, outputs, data = (
-            self._step.classifier,
-            self._step.outputs,
-            self._run.classified,
-        )
+        h, outputs = self._step.classifier, self._step.outputs
+        data = self._run.classified
         sums: dict[tuple[Output, int], float] = defaultdict(float)
         for output, y, w in zip(outputs, data.labels, self.weights, strict=True):
             sums[output, y] += w

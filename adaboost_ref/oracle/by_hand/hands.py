@@ -159,9 +159,8 @@ def _work(
     def factors(stage: str) -> list[float]:
         """For a right row, and for a wrong one."""
         step = half_ln(e) if stage in hand.from_error else alpha / method.scale
-        powers = (
-            step * STEP_TIMES.get(fault, 1) * (method.shift + s) for s in (-1, +1)
-        )
+        step *= STEP_TIMES.get(fault, 1)
+        powers = step * (method.shift - 1), step * (method.shift + 1)
         return [math.exp(min(power, _LARGEST_EXPONENT)) for power in powers]
 
     def products(stage: str) -> list[float]:
@@ -174,11 +173,9 @@ def _work(
         fault, n_wrong = faults.get(m, ""), sum(round_.wrong)
         e = sum(compress(weights, round_.wrong))
         e /= max(sum(weights), _TINY) if method.skips_z else 1
-        counts = {
-            "weights-start-at-one": n_wrong,
-            "unweighted-error": n_wrong / len(weights),
-        }
-        (e,) = yield from kept("error", [counts.get(fault, e)])
+        if fault in ("weights-start-at-one", "unweighted-error"):
+            e = n_wrong / len(weights) if fault == "unweighted-error" else n_wrong
+        (e,) = yield from kept("error", [e])
         if n_wrong in (0, len(weights)):  # the classifier decides alone
             return
 
@@ -194,6 +191,5 @@ def _work(
         (z,) = yield from kept("Z", [z])
 
         z = 1 if method.skips_z or fault == "unnormalised-error" else max(z, _TINY)
-        weights = yield from kept(
-            "next weights", [w / z for w in products("next weights")]
-        )
+        after = [w / z for w in products("next weights")]
+        weights = yield from kept("next weights", after)
