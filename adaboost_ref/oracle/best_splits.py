@@ -1,11 +1,11 @@
 """The oracle's own search: every split of the data, and which of them are best."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, compress, pairwise, permutations, product
-from operator import add
+from itertools import accumulate, pairwise, permutations, product
+from operator import add, attrgetter
 from typing import NamedTuple
 
 from adaboost_ref.oracle.declared import Criterion
@@ -44,16 +44,24 @@ IMPURITIES: Mapping[Criterion, Callable[[Side], float]] = {
 }
 
 
+def _impurities(criterion: Criterion, sides: Sequence[Side]) -> Iterable[float]:
+    if criterion == "gini" and sides and len(sides[0]) == 2:  # twice as fast
+        return [2 * minus * plus / (minus + plus or 1) for minus, plus in sides]
+    return map(IMPURITIES[criterion], sides)
+
+
 class Split(NamedTuple):
     feature: int
     value: float  # the greatest on the left
     left: Side
     right: Side
 
+    def impurity(self, criterion: Criterion) -> float:
+        return IMPURITIES[criterion](self.left) + IMPURITIES[criterion](self.right)
+
     def cost(self, criterion: Criterion) -> float:
         """By error, the sides get two labels, even if one class leads in both."""
-        _, _, left, right = self
-        cost = IMPURITIES[criterion](left) + IMPURITIES[criterion](right)
+        left, right, cost = self.left, self.right, self.impurity(criterion)
         if criterion == "error" and left.index(max(left)) == right.index(max(right)):
             return cost + min(max(side) - sorted(side)[-2] for side in (left, right))
         return cost
@@ -62,15 +70,29 @@ class Split(NamedTuple):
 class Column:
     """One feature's rows, in the order of their values."""
 
-    def __init__(self, x: Sequence[float], rows: Sequence[int]) -> None:
-        self.x, self.order = x, sorted(rows, key=x.__getitem__)
-        self._is_cut_after = [x[i] < x[j] for i, j in pairwise(self.order)]
-        self.cuts = [x[i] for i in compress(self.order, self._is_cut_after)]
+    def __init__(
+        self, x: Sequence[float], y: Sequence[int], rows: Sequence[int]
+    ) -> None:
+        self.x, self.y, self.order = x, y, sorted(rows, key=x.__getitem__)
+        # Each cut is known by the number of rows to its left.
+        pairs = enumerate(pairwise(self.order), start=1)
+        self.cuts = [n for n, (i, j) in pairs if x[i] < x[j]]
 
-    def running_sums(self, terms: Sequence[float]) -> tuple[list[float], float]:
-        """The sum of the rows' terms to the left of each cut, and the sum of all."""
-        sums = list(accumulate([terms[i] for i in self.order]))
-        return list(compress(sums, self._is_cut_after)), sums[-1]
+    @cached_property
+    def values(self) -> list[float]:
+        """The greatest to the left of each cut."""
+        return [self.x[self.order[n - 1]] for n in self.cuts]
+
+    @cached_property
+    def borders(self) -> list[int]:
+        """Impurities are concave, so no cut inside a run of one class beats these."""
+        labels, ends = [self.y[i] for i in self.order], [0, *self.cuts, len(self.order)]
+        around = zip(ends, self.cuts, ends[2:], strict=False)
+        return [n for low, n, high in around if len(set(labels[low:high])) > 1]
+
+    def running_sums(self, terms: Sequence[float]) -> list[float]:
+        """For each n, the sum of the terms of the first n rows."""
+        return [0.0, *accumulate([terms[i] for i in self.order])]
 
     def separates(self, votes: Sequence[object]) -> bool:
         """Whether the votes change at one cut of this feature at most."""
@@ -88,7 +110,7 @@ class Search:
         self.codes = codes
         self.class_of = [codes.index(label) for label in y]
         rows = [i for i, weight in enumerate(given) if weight]
-        self.columns = [Column(x, rows) for x in zip(*X, strict=True)]
+        self.columns = [Column(x, y, rows) for x in zip(*X, strict=True)]
 
     @cached_property
     def head_counts(self) -> list[Split]:
@@ -106,7 +128,7 @@ class Choice:
     search: Search
     weights: Sequence[float]
     rounding: float = 0.0
-    _costs: dict[Criterion, list[float]] = field(default_factory=dict)
+    _least: dict[Criterion, float] = field(default_factory=dict)
 
     def at_most(self, cost: float, bound: float) -> bool:
         return cost <= bound * (1 + FLOAT32_NOISE) + DOUBLE_NOISE + 4 * self.rounding
@@ -138,41 +160,38 @@ class Choice:
     def _wholes(self) -> Side:
         return self.sides([0] * len(self.weights))[0]
 
-    @cached_property
-    def _lefts_and_rights(self) -> tuple[list[Side], list[Side]]:
-        """Of every cut of every feature."""
-        lefts: list[list[float]] = [[] for _ in self.search.codes]
-        rights: list[list[float]] = [[] for _ in self.search.codes]
+    def _sides_at(
+        self, cuts_of: Callable[[Column], Sequence[int]]
+    ) -> tuple[list[Side], list[Side]]:
+        """The left side of each of these cuts, and the right side of each."""
+        lefts, rights = list[list[float]](), list[list[float]]()
         rows = list(zip(self.weights, self.search.class_of, strict=True))
         for k in range(len(self.search.codes)):
-            of_this_class = [w * (c == k) for w, c in rows]
-            for column in self.search.columns:
-                sums, whole = column.running_sums(of_this_class)
-                lefts[k] += sums
-                rights[k] += [whole - w for w in sums]
+            terms = [w if c == k else 0.0 for w, c in rows]
+            every = [(c.running_sums(terms), cuts_of(c)) for c in self.search.columns]
+            lefts.append([sums[n] for sums, cuts in every for n in cuts])
+            rights.append([sums[-1] - sums[n] for sums, cuts in every for n in cuts])
         return [*zip(*lefts, strict=True)], [*zip(*rights, strict=True)]
 
     @cached_property
     def splits(self) -> list[Split]:
         columns = enumerate(self.search.columns)
-        cuts = [(j, value) for j, column in columns for value in column.cuts]
-        every = zip(cuts, *self._lefts_and_rights, strict=True)
-        return [Split(*cut, left, right) for cut, left, right in every]
-
-    def costs(self, criterion: Criterion) -> list[float]:
-        """The impurity that each split leaves."""
-        if criterion not in self._costs:
-            impurity, (lefts, rights) = IMPURITIES[criterion], self._lefts_and_rights
-            sums = map(add, map(impurity, lefts), map(impurity, rights))
-            self._costs[criterion] = list(sums)
-        return self._costs[criterion]
+        places = [(j, value) for j, column in columns for value in column.values]
+        every = zip(places, *self._sides_at(attrgetter("cuts")), strict=True)
+        return [Split(*place, left, right) for place, left, right in every]
 
     def least(self, criterion: Criterion) -> float:
         """The least impurity of any split; infinite if every feature is constant."""
         if criterion == "error" and len(self.search.codes) == 2:  # the quick way
             with_two = self.least_error_with_two_labels
             return min(with_two, *self._wholes) if with_two < math.inf else with_two
-        return min(self.costs(criterion), default=math.inf)
+        if criterion not in self._least:
+            lefts, rights = self._sides_at(attrgetter("borders"))
+            costs = map(
+                add, _impurities(criterion, lefts), _impurities(criterion, rights)
+            )
+            self._least[criterion] = min(costs, default=math.inf)
+        return self._least[criterion]
 
     @cached_property
     def least_error_with_two_labels(self) -> float:
@@ -183,7 +202,8 @@ class Choice:
         # with -1 on the left, and W+ - d with +1.
         rows = zip(self.weights, self.search.class_of, strict=True)
         signed, (minus, plus) = [w if k else -w for w, k in rows], self._wholes
-        leads = [d for c in self.search.columns for d in c.running_sums(signed)[0]]
+        sums = ((column.running_sums(signed), column) for column in self.search.columns)
+        leads = [each[n] for each, column in sums for n in column.cuts]
         if not leads:
             return math.inf
         return max(0.0, min(minus + min(leads), plus - max(leads)))
@@ -191,16 +211,15 @@ class Choice:
     def _least_with_two_labels(self, criterion: Criterion) -> float:
         if criterion == "error":
             return self.least_error_with_two_labels
-        for cost, split in sorted(zip(self.costs(criterion), self.splits, strict=True)):
+        for split in sorted(self.splits, key=lambda split: split.impurity(criterion)):
             if not self.leaders(split.left) & self.leaders(split.right):
-                return cost
+                return split.impurity(criterion)
         return 0.0
 
     def best(self, criterion: Criterion, bound: float = 0.0) -> list[Split]:
         """The splits of least impurity, and any others up to the bound."""
         bound = max(bound, self.least(criterion))
-        pairs = zip(self.costs(criterion), self.splits, strict=True)
-        return [split for cost, split in pairs if self.at_most(cost, bound)]
+        return [s for s in self.splits if self.at_most(s.impurity(criterion), bound)]
 
     def allows_leaves(self, criterion: Criterion, sides: Sides) -> bool:
         return self.at_most(self.impurity(criterion, sides), self.least(criterion))

@@ -89,6 +89,11 @@ class Record:
         return len(self.classes) == 2 and not self.has_outputs
 
     @cached_property
+    def present_codes(self) -> set[int]:
+        """Those of the rows that have any weight."""
+        return {y for y, w in zip(self.y, self.sample_weight, strict=False) if w}
+
+    @cached_property
     def search(self) -> Search:
         return Search(self.X, self.y, self.codes, self.sample_weight)
 

@@ -51,7 +51,7 @@ def blame(runs: Sequence[Run], are_stumps: bool, rows: Sequence[Fault]) -> Blame
         return Blame([_named(found, runs)], found[0].runs or runs)
 
     for setting in other_settings(runs, rows):
-        others = [row for row in rows if row is not setting.fault]
+        others = [row for row in rows if not _could_undo(row, setting.fault)]
         found = _of_every_number(setting.runs, others)
         found = found or _of_another_stump(setting.runs, others, fewest=SEVERAL)
         if found:
@@ -77,6 +77,10 @@ def blame(runs: Sequence[Run], are_stumps: bool, rows: Sequence[Fault]) -> Blame
         is_search_bad = len(sound) < len(runs) / 2
         return Blame([_or_search(f) if is_search_bad else f for f in failures], runs)
     return Blame([Failure("search", "numbers", _first_miss, runs, (), ["error"])], runs)
+
+
+def _could_undo(row: Fault, setting: Fault) -> bool:
+    return row is setting or (row.step == setting.step and row not in faults.SETTINGS)
 
 
 def _of_every_number(runs: Sequence[Run], rows: Sequence[Fault]) -> list[Explanation]:

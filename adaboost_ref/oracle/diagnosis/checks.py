@@ -77,8 +77,9 @@ def of_search(
     elif standard.criteria:
         yield from _of_bad_choices(runs, standard, trusts_update)
     elif not standard.declared.has_any_learner:
-        is_deaf = all(map(heeding.has_one_classifier, runs))
-        yield from _seen_in(runs, heeding.stall, [faults.UNWEIGHTED_SEARCH] * is_deaf)
+        for stall in _seen_in(runs, heeding.stall):
+            is_deaf = all(map(heeding.has_one_classifier, runs))
+            yield replace(stall, causes=[faults.UNWEIGHTED_SEARCH.cause()] * is_deaf)
     elif standard.is_survey and trusts_update:
         yield from _of_any_learner(runs, standard.declared.resamples)
 

@@ -37,8 +37,8 @@ class Candidate(NamedTuple):
         return self.split.feature == len(self.record.X[0]) - 1
 
     def is_in_gap(self, *places: int) -> bool:
-        cuts = self.record.search.columns[self.split.feature].cuts
-        return any(self.split.value == cuts[place] for place in places)
+        values = self.record.search.columns[self.split.feature].values
+        return any(self.split.value == values[place] for place in places)
 
     def with_balanced_classes(self) -> float:
         """Each class's weight is divided by its number of rows."""
@@ -186,7 +186,9 @@ def least_errors(r: Round) -> list[float]:
 
 
 def last_errors(r: Round) -> list[float]:
-    """The last stump tried is the last cut, or is beyond it."""
+    """A best stump is kept. The last one tried is the last cut, or is beyond it."""
+    if r.true_error > r.choice.least_error_with_two_labels + SAME_ERROR:
+        return [r.true_error]
     beyond = r.weight_of(y < 0 for y in r.record.y)
     last = [split.left[0] + split.right[1] for split in r.choice.splits[-1:]]
     return [r.true_error, *(e for each in (beyond, *last) for e in (each, 1 - each))]

@@ -8,6 +8,7 @@ where the record holds them, so that the formulas after a miss can still be judg
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate, islice
 
 from adaboost_ref.oracle.judging.in_words import equations
@@ -97,9 +98,8 @@ def follow(
 
 
 def first_round(record: Record, rules: Rules) -> Round:
-    logs = list(map(ln, rules.start(record, rules)))
-    rows = zip(record.y, record.sample_weight, strict=False)
-    present = {y for y, w in rows if w or rules.counts_absent_classes}
+    logs = _logs_of(tuple(rules.start(record, rules)), rules.starts_normalised)
+    present = record.classes if rules.counts_absent_classes else record.present_codes
     k = max(2, len(present)) if rules.variant == "discrete" else 2
     factors = {"ln": 2.0, "without the rate": 1 / rules.learning_rate}
     factor = factors.get(rules.scale, 1.0)
@@ -107,8 +107,13 @@ def first_round(record: Record, rules: Rules) -> Round:
     allowance = rules.tolerance
     if (shrunk := allowance * rules.learning_rate * factor) < allowance:
         allowance = min(allowance, shrunk + last_place(record.sample))
-    logs = _normalised(logs) if rules.starts_normalised else logs
     return Round(record, rules, 1, logs, Carried(k, factor, allowance))
+
+
+@lru_cache(maxsize=1)  # every fault is tried from the same start
+def _logs_of(weights: tuple[float, ...], as_shares: bool) -> Sequence[float]:
+    logs = list(map(ln, weights))
+    return _normalised(logs) if as_shares else logs
 
 
 def replay(start: Round, rules: Rules | None = None) -> Iterator[Round]:
@@ -118,13 +123,13 @@ def replay(start: Round, rules: Rules | None = None) -> Iterator[Round]:
     for m in range(start.number, len(record.rounds) + 1):
         r = Round(record, rules, m, _floored(logs, record, rules), carried)
         judge = judge_leaves if rules.has_leaves else _judge_alpha
-        step = 0.0
-        if _judge_classifier(r) and _judge_weights(r) and judge(r):
-            step = _update(r)
+        r.can_go_on = _judge_classifier(r) and _judge_weights(r) and judge(r)
+        if r.can_go_on and not r.misses:
+            _judge_normalizer(r)
         yield r
         if not (logs := r.next_logs):
             return
-        totals = carried.log_total + r.log_z, carried.steps + step
+        totals = carried.log_total + r.log_z, carried.steps + r.step
         carried = r.carried._replace(log_total=totals[0], steps=totals[1])
 
 
@@ -198,7 +203,7 @@ def _judge_weights(r: Round) -> bool:
             if any(map(math.isnan, theirs)):
                 return False
             if r.rules.follows_record:
-                r.weights = theirs
+                r.weights, r.logs = theirs, list(map(ln, theirs))
     trims = r.rules.trim and r.number > 1
     r.seen = trimmed(r.weights, r.rules.trim) if trims else r.weights
     return True
@@ -317,33 +322,21 @@ def _wrong_alpha(r: Round, e: float, formula: Step | None) -> Miss:
     return Miss("alpha", "alpha is wrong", r.number, equation, *shown, None, formula)
 
 
-def _update(r: Round) -> float:
-    """Work out the next weights and judge Z. Returns the step that was taken."""
-    logs = r.logs
-    if r.rules.follows_record and any(miss.kind == "weights" for miss in r.misses):
-        logs = list(map(ln, r.weights))
-    step = r.rules.step(r)
-    raised = [log - step * s for log, s in zip(logs, r.rules.margins(r), strict=True)]
-    r.log_z = log_of_sum(raised)
-    if math.isfinite(r.log_z):
-        divisor = r.rules.log_divisor(r)
-        least = ln(r.rules.vanishes_below) + divisor
-        r.next_logs = [log - divisor if log >= least else -math.inf for log in raised]
+def _judge_normalizer(r: Round) -> None:
     stated = r.recorded.normalizer
-    if stated is not None and not r.misses and not _is_a_normalizer(r, stated, step):
+    if stated is not None and not _is_a_normalizer(r, stated):
         z, equation = _exp(r.log_z), "Z = the sum of the reweighted rows"
         if not r.record.has_outputs:
-            numbers = f"e = {r.error:.6g} and a = {step:.6g}"
+            numbers = f"e = {r.error:.6g} and a = {r.step:.6g}"
             equation = f"Z = (1 - e) exp(-a) + e exp(a), with {numbers}"
         r.misses.append(Miss("normalizer", "Z is wrong", r.number, equation, z, stated))
-    return step
 
 
-def _is_a_normalizer(r: Round, got: float, step: float) -> bool:
+def _is_a_normalizer(r: Round, got: float) -> bool:
     """Either group of rows may stay as it is, and the weights may have any total."""
     start = sum(r.record.sample_weight)
     for shift in (0,) if r.rules.has_leaves else (0, +1, -1):
-        z = _exp(r.log_z + shift * step)
+        z = _exp(r.log_z + shift * r.step)
         undivided = _exp(r.carried.log_total + shift * r.carried.steps)
         allowed = (r.rules.tolerance + r.rounding) * max(1, z)
         totals = 1, start, undivided, start * undivided, sum(r.recorded.weights or [1])

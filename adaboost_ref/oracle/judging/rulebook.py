@@ -215,8 +215,7 @@ class Round:
     leaves: Sequence[Numbers] = ()  # likewise
     used_alpha: float = math.nan  # in the update, as 1/2 ln
     margins: Sequence[float] = ()
-    log_z: float = math.nan
-    next_logs: Sequence[float] = ()  # none if the run cannot be followed any further
+    can_go_on: bool = False
     misses: list[Miss] = field(default_factory=list)
     is_telling: bool = False  # whether a wrong formula for alpha would have shown
     has_epsilon: bool = False
@@ -252,6 +251,29 @@ class Round:
     @cached_property
     def choice(self) -> Choice:
         return Choice(self.record.search, self.seen, self.rounding + self.rules.clip)
+
+    @cached_property
+    def step(self) -> float:
+        return self.rules.step(self)
+
+    @cached_property
+    def _raised(self) -> Sequence[float]:
+        """ln(w exp(-step * margin)), for each row"""
+        step, rows = self.step, zip(self.logs, self.rules.margins(self), strict=True)
+        return [log - step * margin for log, margin in rows]
+
+    @cached_property
+    def log_z(self) -> float:
+        return log_of_sum(self._raised)
+
+    @cached_property
+    def next_logs(self) -> Sequence[float]:
+        """None if the run cannot be followed any further."""
+        if not (self.can_go_on and math.isfinite(self.log_z)):
+            return ()
+        divisor = self.rules.log_divisor(self)
+        least = ln(self.rules.vanishes_below) + divisor
+        return [log - divisor if log >= least else -math.inf for log in self._raised]
 
     def weight_of(self, losses: Iterable[float]) -> float:
         return math.fsum(map(mul, self.weights, losses))
