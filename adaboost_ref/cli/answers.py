@@ -26,6 +26,10 @@ def mark(options: Namespace, declared: Declared) -> Report:
     with naming(options.data):
         problem = checked_problem(dataset.X, dataset.y, dataset.sample_weight)
     data, weights = problem.data, problem.first_weights(1.0)
+    if declared.class_balanced:
+        rows = list(zip(weights, data.labels, strict=True))
+        totals = {k: sum(w for w, y in rows if y == k) for k in set(data.labels)}
+        weights = [w / totals[y] / len(totals) for w, y in rows]
 
     def votes_of(rule: str) -> list[int]:
         h, *others = given_stumps(rule, data)
@@ -48,7 +52,7 @@ def mark(options: Namespace, declared: Declared) -> Report:
 
 
 def _check_declarations(declared: Declared) -> None:
-    allowed = {"learning_rate", "criterion", "known_failures"}
+    allowed = {"learning_rate", "class_balanced", "criterion", "known_failures"}
     allowed |= {"variant"} if declared.variant in ("discrete", "m1") else set()
     for name, value in vars(declared).items():
         if name not in allowed and value != getattr(Declared(), name):

@@ -269,3 +269,8 @@ class InFigures(Student):
 @pytest.mark.parametrize("seed", [11, 12, 16, 17])
 def test_a_student_may_round_to_significant_figures(tmp_path, seed):
     assert marked(tmp_path, InFigures(seed, 3))["findings"] == []
+
+
+def test_first_weights_that_balance_the_classes():
+    lines = HEAD, "x<2.5,1/4,1/2 ln(3)"  # three of the six rows of one class
+    assert found(*lines) and not found(*lines, options="--class-balanced")
