@@ -8,8 +8,9 @@ serve here too, but each round has a new resample, and they cost more than they 
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import compress
 from operator import mul
 
 from adaboost_ref.arithmetic import midpoint
@@ -19,7 +20,7 @@ from adaboost_ref.learners.search.blocks import Column, columns_in
 from adaboost_ref.learners.trees import Branch, Fork, as_tree, grown, parted
 
 _Term = tuple[float, float, int]  # a row's weight, that times its residual, and the row
-_FEW = 1 / 16  # so small a share of the rows is sorted, and not picked out of them all
+_FEW = 1 / 16  # of all the rows. It was found by timing, and changes no result
 
 
 class SquaresSearch:
@@ -65,14 +66,15 @@ class SquaresSearch:
         self, terms: list[_Term], whole: float, tie: float
     ) -> tuple[int, float, float] | None:
         """The first best split: its feature, the value below it, and its gain / W."""
-        best, to_beat = None, -1.0
-        for column, in_order in self._in_order(terms):
-            values = column.values
+        best, to_beat, by_row = None, -1.0, self._by_row(terms)
+        for column, pick in self._pickers.items():
             if column.categories:
-                for feature, right, s in _by_category(column, in_order, len(terms)):
+                for feature, right, s in _by_category(column, terms):
                     if (gain := s * s / (right * (whole - right))) > to_beat:
                         best, to_beat = (feature, 0.0, gain), gain + tie
                 continue
+            values = column.values
+            in_order = filter(None, pick(by_row) if by_row else _sorted(terms, values))
             left, s, last = next(in_order)
             for w, product, i in in_order:
                 gain = s * s / (left * (whole - left))
@@ -83,23 +85,26 @@ class SquaresSearch:
                 last = i
         return best
 
-    def _in_order(self, terms: list[_Term]) -> Iterator[tuple[Column, Iterator[_Term]]]:
+    def _by_row(self, terms: list[_Term]) -> list[_Term | None] | None:
+        """None if the terms are so few that it is quicker to sort than to pick them."""
         if len(terms) < _FEW * len(self._targets):
-            for column in self._pickers:
-                yield column, iter(sorted(terms, key=lambda t: column.values[t[2]]))
-            return
+            return None
         by_row: list[_Term | None] = [None] * len(self._targets)
         for term in terms:
             by_row[term[2]] = term
-        for column, pick in self._pickers.items():
-            yield column, filter(None, pick(by_row))
+        return by_row
 
 
-def _by_category(
-    column: Column, in_order: Iterator[_Term], n_rows: int
-) -> Iterator[tuple[int, float, float]]:
+def _sorted(terms: list[_Term], values: Sequence[float]) -> list[_Term]:
+    return sorted(terms, key=lambda term: values[term[2]])
+
+
+def _by_category(column: Column, terms: list[_Term]) -> list[tuple[int, float, float]]:
     """The feature, W and S of each category that has some of the rows, but not all."""
-    for code, group in groupby(in_order, lambda term: column.values[term[2]]):
-        own, products, _ = zip(*group, strict=True)
-        if code in column.categories and len(own) < n_rows:
-            yield column.categories[code], sum(own), sum(products)
+    sums: dict[float, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for w, product, i in terms:
+        own = sums[column.values[i]]
+        own[0] += w
+        own[1] += product
+    known = sorted(sums.keys() & column.categories.keys()) if len(sums) > 1 else []
+    return [(column.categories[code], sums[code][0], sums[code][1]) for code in known]
