@@ -44,6 +44,7 @@ LEFT_OUT = re.compile(
     # Each survivor must pass every test, and these are slow:
     r"|runs_keep_within|break_ties|every_tied_stump|whole_runs|many_classes\[(?!8)"
     r"|runs_refuse|tree_takes_the|every_place_in|fewer_rows_than|are_kept_hold"
+    r"|error_bound_for_three|scan_by_error|ties_are_made_only"
 )
 OPTIONS = ["--assert=plain", "-p", "no:cacheprovider", "--capture=no", "-qq"]
 

@@ -61,9 +61,8 @@ class Blocks:
         # Smaller blocks have closer bounds, but each bound takes time for each class.
         size = int(math.sqrt(n_classes) * (8 + 0.6 * math.sqrt(len(matrix))))
         by_column = [self._divide(column, size) for column in self.columns]
-        self.slots_by_row = list(zip(*by_column, strict=True))
-        if self.common_slots:
-            self.slots_by_row = [(*filter(None, row),) for row in self.slots_by_row]
+        by_row = zip(*by_column, strict=True)
+        self.slots_by_row = [(*filter(None, slots),) for slots in by_row]
         # On so few rows, it is quicker to try every split than to find the bounds.
         self.few_rows = _BOUND_COST * n_classes * self.n_slots / len(self.columns)
 
