@@ -43,8 +43,8 @@ LEFT_OUT = re.compile(
     r"|gini_bound|by_gini|rough_gini"  # their lemmas fit no looser bound or cost
     # Each survivor must pass every test, and these are slow:
     r"|runs_keep_within|break_ties|every_tied_stump|whole_runs|many_classes\[(?!8)"
-    r"|runs_refuse|tree_takes_the|every_place_in|fewer_rows_than|are_kept_hold"
-    r"|error_bound_for_three|scan_by_error|ties_are_made_only"
+    r"|runs_refuse|tree_takes_the.*\[(?!25|12)|every_place_in|fewer_rows_than"
+    r"|error_bound_for_three|scan_by_error|ties_are_made_only|are_kept_hold"
 )
 OPTIONS = ["--assert=plain", "-p", "no:cacheprovider", "--capture=no", "-qq"]
 

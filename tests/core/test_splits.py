@@ -5,6 +5,7 @@ These are quick, because tests/mutation.py runs them on every mutant of the sear
 
 import math
 import random
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, count, pairwise, permutations
@@ -20,6 +21,7 @@ from adaboost_ref import (
     TrainingSet,
     Tree,
 )
+from adaboost_ref.arithmetic.rounding import digits
 from adaboost_ref.learners.matrix import Indicator, Matrix
 from adaboost_ref.learners.search.criteria import criterion_for
 from adaboost_ref.learners.search.pieces import add_up
@@ -276,3 +278,28 @@ def test_weights_may_be_changed_in_place_between_searches(learner):
     for heavy, threshold in (range(60), 29.5), (range(30, 90), 59.5):
         weights[:] = [(1 + 2 * (i in heavy)) / 210 for i in range(90)]
         assert choose(weights).threshold == threshold
+
+
+@pytest.mark.parametrize("name", IMPURITIES)
+def test_rough_sums_may_fall_a_little_below_zero_or_pass_the_totals(name):
+    criterion = criterion_for(name, 3)([0.5, 0.5, 2e-30], [2, 2], [1e-30] * 2, 1e-12)
+    found = criterion.scan([0, 1], [0.5, 0, -1e-17], [0.5, 0, 1e-17], limit=1)
+    assert found == [(pytest.approx(0), 0), (pytest.approx(0), 1)]
+
+
+def test_sums_are_carried_only_to_the_weights_that_they_were_made_for():
+    X, y = [[x] for x in range(90)], [1] * 30 + [-1] * 30 + [1] * 30
+    search = LeastError().start(TrainingSet(X, y))
+    for heavy, threshold in 2 * [(range(60), 29.5), (range(30, 90), 59.5)]:
+        weights = [(1 + 2 * (i in heavy)) / 210 for i in range(90)]
+        fit = search.fit(weights)
+        assert fit.classifier.threshold == threshold
+        fit.reweigh(weights, [1.0] * len(fit.weights))
+
+
+def test_errors_tie_within_the_digits_of_a_decimal_run():
+    X, y = [[x] for x in range(90)], [1] * 30 + [-1] * 30 + [1] * 30
+    weights = [Decimal(1)] * 89 + [Decimal("1.001")]
+    with digits(6):
+        found, _ = LeastError().start(TrainingSet(X, y)).best(weights)
+    assert [h.threshold for h in found][:2] == [29.5, 59.5]

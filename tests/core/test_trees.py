@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from adaboost_ref import AdaBoost, Branch, Stop, Stump, TrainingSet, Tree
+from adaboost_ref import AdaBoost, Branch, RealAdaBoost, Stop, Stump, TrainingSet, Tree
 from adaboost_ref.learners.matrix import Indicator, Matrix
 from adaboost_ref.learners.search.squares import SquaresSearch
 from adaboost_ref.learners.trees import outputs_of
@@ -169,3 +169,24 @@ def test_importances_are_shares_of_the_alphas():
 def test_bad_trees(tree):
     with pytest.raises(ValueError, match=r"^(max_depth|criterion) must be"):
         AdaBoost(learner=tree).fit(*random_data(0, 9, 2, 9))
+
+
+@pytest.mark.parametrize("k", [2, 3])
+@pytest.mark.parametrize("light", [1, 1e-9, 1e-200])
+def test_a_side_is_split_as_it_would_be_alone_however_light_it_is(light, k):
+    X, y = random_data(k, 150, 3, 1000, range(k))
+    X = [[1, *row] for row in X]
+    alone, _ = Tree(2).start(TrainingSet(X, y, range(k))).grow([1 / 150] * 150, sum)
+    X, y = [[0, 500, 500, 500]] * 200 + X, [0] * 200 + y
+    weights = [1 / 200] * 200 + [light / 150] * 150
+    tree, _ = Tree(3).start(TrainingSet(X, y, range(k))).grow(weights, sum)
+    found, expected = list(tree.right.branches()), list(alone.branches())
+    for branch, same in zip(found, expected, strict=True):
+        assert (branch.feature, branch.threshold) == (same.feature, same.threshold)
+        assert branch.gain == pytest.approx(light * same.gain, rel=1e-9, abs=0)
+
+
+def test_a_branch_gains_the_impurity_that_it_removes():
+    (round_,) = RealAdaBoost(1).fit(*line("--+-++++")).rounds_
+    removed = gini([3, 5]) - gini([3, 1])
+    assert round_.classifier.gain == pytest.approx(removed / 2 / 8)
