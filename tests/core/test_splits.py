@@ -303,3 +303,9 @@ def test_errors_tie_within_the_digits_of_a_decimal_run():
     with digits(6):
         found, _ = LeastError().start(TrainingSet(X, y)).best(weights)
     assert [h.threshold for h in found][:2] == [29.5, 59.5]
+
+
+def test_a_category_whose_rows_have_no_weight_offers_no_split():
+    codes, y = [1, 1, 0, 2] * 30, [0, 1, 0, 1] * 30
+    X = Matrix([Indicator(codes, code) for code in range(3)])
+    assert first_split(X, y, 2, "gini", [(code == 1) / 60 for code in codes]) is None

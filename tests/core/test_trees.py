@@ -190,3 +190,11 @@ def test_a_branch_gains_the_impurity_that_it_removes():
     (round_,) = RealAdaBoost(1).fit(*line("--+-++++")).rounds_
     removed = gini([3, 5]) - gini([3, 1])
     assert round_.classifier.gain == pytest.approx(removed / 2 / 8)
+
+
+@pytest.mark.parametrize("absent", [0, 200])
+def test_a_regression_tree_learns_exclusive_or_among_any_rows_of_no_weight(absent):
+    X, y = [[1, 1], [0, 1], [1, 0], [0, 0]], [5.0, 7.0, 7.0, 5.0]
+    search = SquaresSearch(Matrix.of(X + [[0.3, 0.3]] * absent), y + [9.0] * absent)
+    tree = search.tree([0.25] * 4 + [0] * absent, 2)
+    assert nested(tree) == (0, 0.5, (1, 0.5, 5, 7), (1, 0.5, 7, 5))
