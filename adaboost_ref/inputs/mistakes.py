@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from adaboost_ref.boosting import Classifier
 from adaboost_ref.inputs.features import as_list, check_shape
-from adaboost_ref.inputs.problem import Problem, checked_regression
+from adaboost_ref.inputs.problem import Problem, WeightedRows
 from adaboost_ref.learners.given import PoolSearch
 from adaboost_ref.learners.protocol import TrainingSet
 from adaboost_ref.stumps import Row
@@ -62,12 +62,8 @@ class Mistakes:
 
     def problem(self, sample_weight: object = None) -> Problem:
         """Only right or wrong matters to AdaBoost, so every label may as well be +1."""
-        n = len(self.rows)
-        checked = checked_regression([[i] for i in range(n)], [1] * n, sample_weight)
-        data = TrainingSet(checked.data.rows, [+1] * len(checked.kept))
-        return Problem(
-            data, [-1, +1], checked.kept, checked.sample_weight, checked.coding
-        )
+        rows = WeightedRows([[i] for i in range(len(self.rows))], sample_weight)
+        return rows.problem(TrainingSet(rows.matrix, [+1] * len(rows.kept)), [-1, +1])
 
     def start(self, data: TrainingSet) -> PoolSearch[Classifier]:
         return PoolSearch(self.pool, data)

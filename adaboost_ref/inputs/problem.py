@@ -17,7 +17,6 @@ from adaboost_ref.inputs.labels import (
 )
 from adaboost_ref.inputs.settings import Number
 from adaboost_ref.inputs.weights import checked_weights
-from adaboost_ref.learners.matrix import Matrix
 from adaboost_ref.learners.protocol import Target, TrainingSet, class_codes
 from adaboost_ref.learners.vocabulary import NamedSet, Vocabulary
 
@@ -42,10 +41,33 @@ class Problem(Generic[Target]):
         return [w / whole for w in scaled]
 
 
+class WeightedRows:
+    """X as features, without the rows that weigh nothing."""
+
+    def __init__(self, X: object, sample_weight: object) -> None:
+        columns = columns_of(X)
+        self.n_given = len(columns[0])
+        self.kept: Sequence[int] = range(self.n_given)
+        self.weights: Sequence[Number] | None = None
+        if sample_weight is not None:
+            given = checked_weights(sample_weight, self.n_given)
+            self.kept = [i for i in self.kept if given[i]]
+            self.weights = [given[i] for i in self.kept]
+        kinds = [learn_column(cells, j, self.kept) for j, cells in enumerate(columns)]
+        self.coding = Coding(kinds, column_names(X))
+        rows = self.coding.encode_columns(enumerate(columns))
+        self.matrix = rows if len(self.kept) == self.n_given else rows.take(self.kept)
+
+    def problem(
+        self, data: TrainingSet[Target], classes: list[Label]
+    ) -> Problem[Target]:
+        return Problem(data, classes, self.kept, self.weights, self.coding)
+
+
 def checked_problem(X: object, y: object, sample_weight: object = None) -> Problem:
-    n, kept, rows, weights, coding = _weighted_rows(X, sample_weight)
-    given = checked_labels(y, n)
-    labels = [given[i] for i in kept]
+    rows = WeightedRows(X, sample_weight)
+    given = checked_labels(y, rows.n_given)
+    labels = [given[i] for i in rows.kept]
     if is_measurement(labels):
         raise ValueError(
             f"y looks like a measurement, with {len(set(labels)):,} values; "
@@ -54,40 +76,19 @@ def checked_problem(X: object, y: object, sample_weight: object = None) -> Probl
     classes = sorted_classes(labels)
     codes = class_codes(len(classes))
     code_of = dict(zip(classes, codes, strict=True))
-    words = Vocabulary(coding.features(), {code: str(c) for c, code in code_of.items()})
-    data = NamedSet(
-        rows,
-        [code_of[label] for label in labels],
-        codes,
-        words.names(),
-        vocabulary=words,
-    )
-    return Problem(data, classes, kept, weights, coding)
+    class_names = {code: str(label) for label, code in code_of.items()}
+    words = Vocabulary(rows.coding.features(), class_names)
+    targets = [code_of[label] for label in labels]
+    data = NamedSet(rows.matrix, targets, codes, words.names(), vocabulary=words)
+    return rows.problem(data, classes)
 
 
 def checked_regression(
     X: object, y: object, sample_weight: object = None
 ) -> Problem[float]:
-    n, kept, rows, weights, coding = _weighted_rows(X, sample_weight)
-    targets = checked_targets(y, n)
-    words = Vocabulary(coding.features(), {})
-    data = NamedSet(
-        rows, [targets[i] for i in kept], (), words.names(), vocabulary=words
-    )
-    return Problem(data, [], kept, weights, coding)
-
-
-def _weighted_rows(
-    X: object, sample_weight: object
-) -> tuple[int, Sequence[int], Matrix, Sequence[Number] | None, Coding]:
-    columns, weights = columns_of(X), None
-    n = len(columns[0])
-    kept: Sequence[int] = range(n)
-    if sample_weight is not None:
-        given = checked_weights(sample_weight, n)
-        kept = [i for i in kept if given[i]]
-        weights = [given[i] for i in kept]
-    kinds = [learn_column(cells, j, kept) for j, cells in enumerate(columns)]
-    coding = Coding(kinds, column_names(X))
-    rows = coding.encode_columns(enumerate(columns))
-    return n, kept, rows if len(kept) == n else rows.take(kept), weights, coding
+    rows = WeightedRows(X, sample_weight)
+    given = checked_targets(y, rows.n_given)
+    words = Vocabulary(rows.coding.features(), {})
+    targets = [given[i] for i in rows.kept]
+    data = NamedSet(rows.matrix, targets, (), words.names(), vocabulary=words)
+    return rows.problem(data, [])

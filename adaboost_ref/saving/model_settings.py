@@ -35,9 +35,14 @@ def _written(settings: dict[str, object]) -> dict[str, object]:
     return {
         name: str(Fraction(value))
         if isinstance(value, (Fraction, Decimal))
-        else (value.item() if hasattr(value, "item") else value)  # as NumPy's do
+        else built_in(value)
         for name, value in settings.items()
     }
+
+
+def built_in(value: object) -> object:
+    """Python's own number or text in place of a NumPy scalar, which JSON refuses."""
+    return value.item() if hasattr(value, "item") else value
 
 
 def read_settings(fields: Fields) -> AnyBooster:

@@ -10,7 +10,7 @@ from adaboost_ref.inputs.labels import Label, checked_labels
 from adaboost_ref.limits import MAX_CLASSES
 from adaboost_ref.saving.model_columns import read_coding, written_coding
 from adaboost_ref.saving.model_rounds import read_rounds, written_round
-from adaboost_ref.saving.model_settings import read_settings, written_settings
+from adaboost_ref.saving.model_settings import built_in, read_settings, written_settings
 from adaboost_ref.saving.writing import MODEL, write_text
 from adaboost_ref.variants import AnyBooster
 
@@ -57,7 +57,7 @@ def _added_in_version_2(old: Fields) -> dict[str, object]:
 
 
 def _written_label(label: Label) -> object:
-    plain = label.item() if hasattr(label, "item") else label  # as NumPy's scalars do
+    plain = built_in(label)
     if not isinstance(plain, (str, int, float)):
         raise ValueError(f"only text and numbers can be saved as labels: {label!r}")
     return plain
