@@ -25,8 +25,8 @@ from adaboost_ref.oracle.report import STEPS
 from adaboost_ref.reports.wording import never_a_formula, quoted
 from adaboost_ref.saving.writing import (
     Kind,
-    check_target,
     check_writable,
+    may_replace,
     replace_text,
     write_text,
 )
@@ -34,6 +34,7 @@ from adaboost_ref.saving.writing import (
 _FEEDBACK = Kind("feedback")
 _KEY, _STAMP, _SEPARATORS = "submission", "stamp", ",;\t"
 _GRADE = "verdict", *STEPS, "score", "reason", "feedback"  # the columns that it fills
+_OURS = _KEY, _STAMP, *_GRADE
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 _SCORE = re.compile(r"([0-9]+(?:[.,][0-9]+)?) ?(%?)")
 _LONGEST_STEM, _DIGEST_LENGTH = 60, 8
@@ -46,15 +47,13 @@ class Gradebook:
         folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / "gradebook.csv"
         check_writable(self.path)
-        self._feedback = dict(self._read(names).feedback_files(names))
-        for path in self._feedback.values():
-            check_target(path, _FEEDBACK)
+        self._read(names)
 
     def write(self, grades: Sequence[Grade]) -> None:
-        sheet = self._read([grade.name for grade in grades])  # it may have been edited
+        sheet, files = self._read([g.name for g in grades])  # they may have been edited
         steps = [s for s in STEPS if any(s in grade.marks for grade in grades)]
         for grade in grades:
-            path = self._feedback[grade.name]
+            path = files[grade.name]
             write_text(path, feedback(grade, _short(grade.name)), _FEEDBACK)
             cells: dict[str, str] = {"verdict": grade.verdict}
             cells |= {step: grade.marks.get(step, "") for step in steps}
@@ -63,15 +62,37 @@ class Gradebook:
             sheet.update(grade.name, {c: never_a_formula(x) for c, x in cells.items()})
         replace_text(self.path, _BYTE_ORDER_MARK + sheet.text())
 
-    def _read(self, names: Sequence[str]) -> "_Sheet":
-        if not self.path.exists():
-            return _Sheet("", self.path.parent)
-        self.path.open("r+b").close()  # which fails on Windows while Excel has it open
+    def _read(self, names: Sequence[str]) -> tuple["_Sheet", Mapping[str, Path]]:
+        """The sheet, and each one's feedback file. All that is in the way is told."""
+        text = ""
         with naming(self.path):
-            sheet = _Sheet(read_text(self.path), self.path.parent)
-            for name in names:
-                sheet.check_unedited(name)
-        return sheet
+            if self.path.exists():
+                self.path.open(
+                    "r+b"
+                ).close()  # fails on Windows while Excel has it open
+                text = read_text(self.path)
+            sheet = _Sheet(text, self.path.parent)
+        files = dict(sheet.feedback_files(names))
+        if obstacles := list(self._obstacles(sheet, files)):
+            raise ValueError(". Also, ".join(obstacles))
+        return sheet, files
+
+    def _obstacles(self, sheet: "_Sheet", files: Mapping[str, Path]) -> Iterator[str]:
+        if edited := ", ".join(filter(sheet.is_edited, files)):
+            gone = ", ".join(sheet.deleted_columns())
+            undo = f"put back the column {gone}" if gone else "undo the change"
+            yield (
+                f"{self.path}: grading would replace a grade of {edited} that is not "
+                f"as it was written; {undo}, or move what you want to keep to a column "
+                "of your own and clear each such row's verdict, steps, score, reason "
+                "and feedback"
+            )
+        present = filter(os.path.exists, files.values())  # an edited cell names no file
+        if changed := [str(p) for p in present if not may_replace(p, _FEEDBACK)]:
+            yield (
+                f"the feedback in {', '.join(changed)} is not as it was written, so it "
+                "is left as it is; move each such file elsewhere, or use another --out"
+            )
 
 
 class _Sheet:
@@ -79,7 +100,7 @@ class _Sheet:
         self._folder, self._newline = folder, "\r\n" if "\r\n" in text else "\n"
         self._separator, self._rows, self._header = _parsed(text or f"{_KEY},verdict")
         self.decimal_mark = "," if self._separator == ";" else "."
-        for column in _KEY, _STAMP, *_GRADE:
+        for column in _OURS:
             if _headings(self._header).count(column) > 1:
                 raise ValueError(f"two columns are headed {column}; rename your own")
         self._rows_at: dict[str, list[list[str]]] = {}
@@ -105,15 +126,15 @@ class _Sheet:
     def _cells_of(self, name: str) -> Iterator[dict[str, str]]:
         return map(self._cells, self._rows_at.get(self._place(name), []))
 
-    def check_unedited(self, name: str) -> None:
-        for cells in self._cells_of(name):
-            is_graded = any(map(cells.get, _GRADE))
-            if is_graded and cells.get(_STAMP) != self._stamp(name, cells):
-                raise ValueError(
-                    f"grading would replace a grade of {name} that it did not write; "
-                    "move what you want to keep to a column of your own, and clear "
-                    "that row's verdict, steps, score, reason and feedback"
-                )
+    def is_edited(self, name: str) -> bool:
+        graded = (row for row in self._cells_of(name) if any(map(row.get, _GRADE)))
+        return any(row.get(_STAMP) != self._stamp(name, row) for row in graded)
+
+    def deleted_columns(self) -> list[str]:
+        """Of those that are written with every stamp, whichever steps are asked."""
+        headings = _headings(self._header)
+        always = [c for c in _GRADE if c not in STEPS] if _STAMP in headings else []
+        return [column for column in always if column not in headings]
 
     def feedback_files(self, names: Sequence[str]) -> Iterator[tuple[str, Path]]:
         """For each, the one in its row, or else a name that is free in any case."""
@@ -179,8 +200,10 @@ def _parsed(text: str) -> tuple[str, list[list[str]], list[str]]:
 
 
 def _headings(header: list[str]) -> list[str]:
-    """If the teacher has left our headings alone, a `Score` is the teacher's own."""
-    return header if _KEY in header else [each.strip().lower() for each in header]
+    """Ours may be restyled, but a `Score` beside our `score` is the teacher's own."""
+    restyled = {*_OURS} - {*header}
+    folded = [each.strip().lower() for each in header]
+    return [f if f in restyled else h for h, f in zip(header, folded, strict=True)]
 
 
 def _key(name: str) -> str:

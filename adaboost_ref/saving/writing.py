@@ -42,18 +42,24 @@ MARKDOWN = Kind("a Markdown solution", "\n<!-- {} -->\n")
 
 def check_target(path: str | Path, kind: Kind) -> None:
     """Call this before the work: it refuses whatever `write_text` would."""
+    if not may_replace(path, kind):
+        raise ValueError(
+            f"{path} is not {kind.name} with adaboost-ref's stamp, or has been "
+            "changed since, so it is left as it is; move it, or name another file"
+        )
+
+
+def may_replace(path: str | Path, kind: Kind) -> bool:
+    """Whether nothing would be lost. Raises OSError if it cannot be written at all."""
     target = Path(path)
     if _is_stream(target):
-        return
+        return True
     check_writable(path)
-    if target.exists():
-        with target.open(encoding="utf-8", errors="replace", newline="") as file:
-            text = file.read(MAX_FILE_BYTES).replace("\r", "")
-        if text and not kind.is_intact(text):
-            raise ValueError(
-                f"{path} is not {kind.name} with adaboost-ref's stamp, or has been "
-                "changed since, so it is left as it is; delete it, or name another file"
-            )
+    if not target.exists():
+        return True
+    with target.open(encoding="utf-8", errors="replace", newline="") as file:
+        text = file.read(MAX_FILE_BYTES).replace("\r", "")
+    return not text or kind.is_intact(text)
 
 
 def write_text(path: str | Path, text: str, kind: Kind) -> None:

@@ -179,6 +179,7 @@ def test_what_cannot_be_kept_is_refused_before_the_work(content, complaint):
         ("a.py,fail", "a.py,pass"),
         ("pass,fail", "pass,waived"),
         ("=b", "=b but nearly right"),
+        pytest.param("a.txt", "See me. " * 50, id="a comment as feedback"),
     ],
 )
 def test_a_grade_that_the_teacher_has_overruled_is_not_replaced(ours, edited):
@@ -210,3 +211,37 @@ def test_feedback_that_the_teacher_has_added_to_is_not_replaced():
         file.write("See me.\n")
     with pytest.raises(ValueError, match="left as it is"):
         Gradebook(BOOK.parent, ["a.py"])
+
+
+def test_one_capitalised_heading_is_still_ours():
+    enter("a.py", vote="fail")
+    BOOK.write_bytes(BOOK.read_bytes().replace(b"score", b"Score"))
+    enter("late.py")
+    enter("a.py")
+    assert [(row["Score"], row.get("score")) for row in rows()] == [("1", None)] * 2
+
+
+def test_a_heading_like_ours_beside_ours_is_the_teachers():
+    BOOK.write_text("submission,verdict,Score,score\na.py,,17,\n")
+    enter("a.py")
+    assert [(row["Score"], row["score"]) for row in rows()] == [("17", "1")]
+
+
+def test_a_deleted_column_is_named():
+    enter("a.py", vote="fail")
+    without = BOOK.read_bytes().replace(b"reason,", b"").replace(b'"vote: a; =b",', b"")
+    BOOK.write_bytes(without)
+    with pytest.raises(ValueError, match="put back the column reason,"):
+        Gradebook(BOOK.parent, ["a.py"])
+
+
+def test_one_refusal_names_every_edit_and_advises_no_deletion():
+    names = ["a.py", "b.py", "c.py"]
+    enter(*names, vote="fail")
+    BOOK.write_bytes(BOOK.read_bytes().replace(b",0.5,", b",0.8,", 2))
+    for file in "b.txt", "c.txt":
+        Path("out", file).write_text("See me.\n")
+    told = r"of a\.py, b\.py that .*b\.txt, out.c\.txt .* another --out"
+    with pytest.raises(ValueError, match=told) as refusal:
+        Gradebook(BOOK.parent, names)
+    assert "delete" not in str(refusal.value)
