@@ -1,20 +1,23 @@
 """Reads a table as training data: features, labels and weights."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 
 from adaboost_ref.files.numerals import decimal_mark
+from adaboost_ref.files.odd_rows import (
+    check_no_stray_line,
+    check_no_totals,
+    check_upright,
+)
 from adaboost_ref.files.roles import Choices, LeftOut, roles_of, row_names
-from adaboost_ref.files.table import Doubt, Table, plain
+from adaboost_ref.files.table import Doubt, Table
 from adaboost_ref.files.values import Values
 from adaboost_ref.inputs.features import Cell, Frame
 from adaboost_ref.inputs.labels import Label
 from adaboost_ref.inputs.layout import Layout, Notation
 
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?")
 _MOST_DOUBTS_TOLD = 12
 
 
@@ -34,7 +37,9 @@ def training_data(
 ) -> Dataset:
     """`variant` is the one that the user named, if any. All doubts come at once."""
     choices = choices or Choices()
-    _check_no_totals(table)
+    check_no_totals(table)
+    if choices.label is None:
+        check_upright(table)
     roles = roles_of(table, choices, is_r2=variant == "r2")
     label, weight, features = roles.label, roles.weight, roles.features
     used = [c for c in table.columns if c.index not in roles.left_out]
@@ -51,6 +56,7 @@ def training_data(
     with _added_to(problems):
         weights = values.weights(weight) if weight else None
     if problems:
+        check_no_stray_line((c for c in used if c not in roles.kept), label)
         raise _all_at_once(problems)
     if not features:
         why = (f"{table.columns[j]} is {x.value}" for j, x in roles.left_out.items())
@@ -83,18 +89,11 @@ def _all_at_once(problems: Sequence[ValueError]) -> ValueError:
         return problems[0]
     told = enumerate(problems[:_MOST_DOUBTS_TOLD], start=1)
     message = f"{len(problems):,} doubts: " + " ".join(f"({i}) {p}." for i, p in told)
-    options = dict.fromkeys(p.likeliest for p in problems if isinstance(p, Doubt))
-    advice = f" To take the first answer to each, add: {' '.join(options)}"
-    return ValueError(message + advice * bool(options))
-
-
-def _check_no_totals(table: Table) -> None:
-    *others, last = table.row_names or table.columns[0].cells
-    if _TOTAL.fullmatch(plain(last)) and last not in others:
-        raise ValueError(
-            f"line {table.columns[0].lines[-1]} looks like a row of totals; delete it, "
-            "or rename it if it is data"
-        )
+    answers = [p.likeliest for p in problems if isinstance(p, Doubt)]
+    if len(answers) == len(problems):  # or else the options would not be enough
+        options = " ".join(dict.fromkeys(answers))
+        message += f" To take the first answer to each, add: {options}"
+    return ValueError(message)
 
 
 def _spellings(labels: Sequence[Label], cells: Sequence[str]) -> dict[str, str]:

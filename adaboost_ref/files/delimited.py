@@ -35,7 +35,7 @@ def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
         header, rows, doubt = parts_of(lines, width, separator, expected)
     if not rows:
         raise doubt or ValueError("there are no rows below the header")
-    _check_rows(rows, width, None if doubt else header)
+    _check_rows(rows, width, separator, None if doubt else header)
 
     top = header.number if header else 0
     used = {line.number for line in (header, underline, *rows) if line}
@@ -52,8 +52,8 @@ def read_delimited(texts: Sequence[str], expected: Expected) -> Table:
 def _is_hashed_header(comment: Line, first: Line, separator: str) -> bool:
     """Such as "# of rooms,price", or one from NumPy's savetxt, above numbers."""
     is_prose = separator == SPACES or f"{separator} " in comment.text
-    are_names = comment.filled > 1 and not any(map(is_number, comment.cells))
-    is_over_a_row = first.fits(comment.filled) and any(map(is_number, first.cells))
+    are_names = comment.filled > 1 and not comment.has_numbers
+    is_over_a_row = first.fits(comment.filled) and first.has_numbers
     return comment.is_comment and are_names and is_over_a_row and not is_prose
 
 
@@ -68,10 +68,15 @@ def _underline(lines: Sequence[Line], width: int, separator: str) -> Line | None
     return second if is_framed or below.isdisjoint(second.cells) else None
 
 
-def _check_rows(rows: Sequence[Line], width: int, header: Line | None) -> None:
+def _check_rows(
+    rows: Sequence[Line], width: int, separator: str, header: Line | None
+) -> None:
     for line in rows:
         if not line.fits(width):
-            raise ValueError(line.misfit(width))
+            mark = "a space" if separator == SPACES else repr(separator)
+            advice = f"; put any cell that holds {mark} in double quotes"
+            may_help = separator == SPACES or line.filled > width
+            raise ValueError(line.misfit(width) + (advice if may_help else ""))
         if header and line.cells == header.cells:
             raise ValueError(
                 f"line {line.number} repeats the names in line {header.number}; delete "

@@ -64,9 +64,7 @@ class _Look:
     def __init__(self, line: Line, table: Sequence[Line], expected: Expected) -> None:
         self.line, self.expected = line, expected
         below = [each for each in table if each.number > line.number]
-        # A few copies of a line are no rows: joined files repeat their header.
-        others = [each for each in below if each.cells != line.cells]
-        self.below = others if len(below) - len(others) < _FEW * len(below) else below
+        self.below = _rows_among(below, line)
         columns = zip(*(row.cells for row in self.below), strict=False)
         pairs = zip_longest(line.cells, columns, fillvalue="")
         n = Counter(self._kind(c, column) for c, column in pairs if not is_blank(c))
@@ -135,6 +133,14 @@ class _Look:
             return len(self.below) >= _ROWS_TO_TELL
         is_over_decimals = all("." in row.cells[0] for row in self.below)
         return first == "0" and self._counts_up() and is_over_decimals
+
+
+def _rows_among(below: Sequence[Line], line: Line) -> Sequence[Line]:
+    """Joined files repeat a header. Its copies are few, or they alone lack numbers."""
+    others = [each for each in below if each.cells != line.cells]
+    are_few = len(below) - len(others) < _FEW * len(below)
+    stand_out = others and not line.has_numbers and all(x.has_numbers for x in others)
+    return others if are_few or stand_out else below
 
 
 def _under_title(

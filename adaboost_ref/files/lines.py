@@ -22,6 +22,10 @@ class Line(NamedTuple):
     filled: int  # the count of cells, without the empty ones at the end
     is_comment: bool
 
+    @property
+    def has_numbers(self) -> bool:
+        return any(map(is_number, self.cells))
+
     def fits(self, width: int) -> bool:
         return self.filled <= width <= len(self.cells)
 

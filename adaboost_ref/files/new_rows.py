@@ -62,14 +62,18 @@ class Trained(NamedTuple):
         return NewRows(X, self._labels(label) if label and self.classes else y, names)
 
     def _notation(self, table: Table, numeric: Sequence[Column]) -> Notation:
-        """The training file's, unless every number here rules it out."""
+        """The training file's, unless every number here rules it out.
+
+        Another separator may bring another mark, so then the file itself must agree.
+        """
         layout = self.coding.layout
         mark = None if table.columns[0].declared else layout.notation.mark  # as in ARFF
+        own = decimal_mark(numeric, table.separator, layout.separator is not None)
         if mark and not rules_out(numeric, mark):
-            return layout.notation
-        mark = decimal_mark(numeric, table.separator, layout.separator is not None)
-        may_be_two_cells = mark == "," and not (table.columns[1:] or table.header)
-        return Notation(None if may_be_two_cells else mark)
+            is_parted_alike = layout.separator in (None, table.separator)
+            return layout.notation if is_parted_alike or own == mark else Notation(None)
+        may_be_two_cells = own == "," and not (table.columns[1:] or table.header)
+        return Notation(None if may_be_two_cells else own)
 
     def _labels(self, column: Column) -> list[Label | None]:
         """The class that each cell spells, or else the cell."""
@@ -101,17 +105,19 @@ class Trained(NamedTuple):
         given, width = list(columns), n + len(others)
         while len(given) > width and not any(given[-1].cells):
             given.pop()
-        problem = f"the rows have {len(given)} columns, but the model takes {n}"
-        as_trained = [j for j in range(width) if j not in others]
         if len(given) == n:
             return given, None
-        if len(given) == width - 1 > n and not self._may_be_labels(given[-1]):
-            return [given[j - (j > others[0])] for j in as_trained], None
+        problem = f"the rows have {len(given)} columns, but the model takes {n}"
+        places, label = list(range(width)), None  # in the training file
         if len(given) == width:
-            if self._may_be_labels(label := given[others[0]]):
-                return [given[j] for j in as_trained], label
-            problem += f"; {label} does not hold the model's labels"
-        raise ValueError(problem)
+            label = given[others[0]]
+            if not self._may_be_labels(label):
+                raise ValueError(f"{problem}; {label} does not hold the model's labels")
+        elif len(given) == width - 1 > n and not self._may_be_labels(given[-1]):
+            places.remove(others[0])  # the label's
+        else:
+            raise ValueError(problem)
+        return [c for j, c in zip(places, given, strict=True) if j not in others], label
 
     def _may_be_labels(self, column: Column) -> bool:
         """Whether it is empty, or mostly of labels that the model knows."""

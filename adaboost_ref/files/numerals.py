@@ -82,18 +82,23 @@ def exact_numbers(column: Column, notation: Notation) -> dict[str, Decimal | Fra
     numbers = {}
     for cell in column.counts:
         if (x := _number(cell, notation)) is None:
-            raise _misfit(column.place(cell), _fitting_marks(cell), notation.mark)
+            raise _misfit(column, cell, notation.mark)
         if not math.isfinite(x):
             raise ValueError(f"{column.place(cell)} is too large a number")
         numbers[cell] = x
     return numbers
 
 
-def _misfit(place: str, fitting: Sequence[str], mark: str | None) -> ValueError:
+def _misfit(column: Column, cell: str, mark: str | None) -> ValueError:
+    place = column.place(cell)
+    fitting = sorted(_fitting_marks(cell), key=lambda other: other != mark)
     if not fitting:
         return ValueError(f"{place} {NOT_A_NUMBER}")
-    problem = "may have thousands or a decimal"
+    options = [f"--decimal {each}" for each in fitting]
     if mark and mark not in fitting:
-        problem = f"does not fit the decimal mark {mark!r}"
-    likeliest_first = sorted(fitting, key=lambda other: other != mark)
-    return Doubt(f"{place} {problem}", *(f"--decimal {m}" for m in likeliest_first))
+        return Doubt(f"{place} does not fit the decimal mark {mark!r}", *options)
+    number, *others = {_number(cell, Notation(each, True)) for each in fitting}
+    if others:
+        return Doubt(f"{place} may have thousands or a decimal", *options)
+    usable = options[:1] if mark else options
+    return Doubt(f"{place} may be the number {number}", *usable, advice="if so, say")

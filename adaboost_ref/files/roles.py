@@ -58,8 +58,8 @@ def roles_of(table: Table, choices: Choices, is_r2: bool) -> Roles:
     weight = None if choices.weight is None else table.find(choices.weight)
     ignored, kept = table.find_all(choices.ignore), table.find_all(choices.keep)
     learned, unlearned = {label, *kept}, {weight, *ignored}
-    for column in filter(None, [*(learned & unlearned), *({weight} & ignored)]):
-        raise ValueError(f"{column} cannot have two roles")
+    if torn := (learned & unlearned | {weight} & ignored) - {None}:
+        raise ValueError(f"{min(map(str, torn))} cannot have two roles")
     free = [c for c in table.columns if c is not weight and c not in ignored]
     filled = [column for column in free if column.name or any(column.cells)]
     if len(filled) < 2:
@@ -82,8 +82,10 @@ def _objection(table: Table, column: Column, is_alone: bool) -> LeftOut | Doubt 
     """Why the column is no feature, or may be none. A lone one may count the rows."""
 
     def doubt(problem: str, advice: str = "say") -> Doubt:
-        options = table.option("--ignore", column), table.option("--keep", column)
-        return Doubt(problem, *options, advice=advice)
+        keep = table.option("--keep", column)
+        if not column.holds_numbers:
+            keep += ", which makes each value a category"
+        return Doubt(problem, table.option("--ignore", column), keep, advice=advice)
 
     name, n_rows = column.name, len(column.cells)
     if _ID.fullmatch(name) or (_SOME_ID.fullmatch(name) and _never_repeats(column)):
@@ -95,7 +97,8 @@ def _objection(table: Table, column: Column, is_alone: bool) -> LeftOut | Doubt 
         return doubt(f"{column} may only number the rows") if is_doubtful else None
     words = column.counts
     if not column.declared and (odd := odd_cell(words)):
-        return doubt(f"{column.place(odd.cell)} {odd.problem}", "correct it, or say")
+        advice = "correct it (leave the cell empty if it has no value), or say"
+        return doubt(f"{column.place(odd.cell)} {odd.problem}", advice)
     numbered = [] if column.declared else list(filter(_NUMBER_INSIDE.search, words))
     if 2 * len(numbered) > len(words) > min(_MOST_RANGES, n_rows / 2):
         return doubt(f"{column.place(numbered[0])} is text with a number inside")

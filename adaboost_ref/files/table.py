@@ -49,10 +49,13 @@ class Column:
     def __str__(self) -> str:
         return f"column {self.index + 1}" + (f" ({self.name!r})" if self.name else "")
 
+    def line_of(self, cell: str) -> int:
+        return self.lines[self.cells.index(cell)]
+
     def place(self, cell: str) -> str:
         """The first cell that holds this text, as a message names it."""
         shown = reprlib.repr(str(cell)) if cell else "the cell"
-        return f"line {self.lines[self.cells.index(cell)]}, {self}: {shown}"
+        return f"line {self.line_of(cell)}, {self}: {shown}"
 
     @cached_property
     def counts(self) -> Mapping[str, int]:

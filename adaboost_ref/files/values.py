@@ -62,7 +62,7 @@ class Values:
             problem = f"{column.place(odd.cell)} is unlike the other labels"
             keep = self.table.option("--keep", column)
             raise Doubt(problem, keep, advice="correct it, or say")
-        for cell in filter(_NO_LABEL.search, column.counts):
+        if cell := next(filter(_NO_LABEL.search, column.counts), None):
             problem = "holds more than a label: a bracket, a comment or an open quote"
             raise ValueError(f"{column.place(cell)} {problem}")
 
@@ -112,6 +112,6 @@ class Values:
 
 
 def _check_filled(column: Column, what: str) -> None:
-    for cell in filter(is_blank, dict.fromkeys(column.cells)):
-        problem = f"stands for a missing {what}" if cell else "is empty or missing"
-        raise ValueError(f"{column.place(cell)} {problem}")
+    if blanks := [cell for cell in dict.fromkeys(column.cells) if is_blank(cell)]:
+        problem = f"stands for a missing {what}" if blanks[0] else "is empty or missing"
+        raise ValueError(f"{column.place(blanks[0])} {problem}")

@@ -250,6 +250,19 @@ def test_a_row_of_totals_is_not_learned(first):
         data(text)
 
 
+@pytest.mark.parametrize("word", ["TOTAL:", "Total (4)", "Total sales", "Average"])
+@pytest.mark.parametrize("last", [",{},180,460", "{},,180,460", ",,180,{}"])
+def test_the_word_of_totals_may_stand_in_any_column(word, last):
+    text = "id,house,area,price\n1,Elm,50,100\n2,Oak,70,150\n3,Ash,60,210\n"
+    with pytest.raises(ValueError, match="line 5 looks like a row of totals"):
+        data(text + last.format(word), "r2", label="4", ignore=["house"])
+
+
+@pytest.mark.parametrize("name", ["Summer", "Totally", "Mean Streets"])
+def test_a_name_that_only_resembles_a_total_is_data(name):
+    assert len(data(with_column("film", ["Up", "Jaws", name])).y) == 3
+
+
 def test_total_may_be_a_category():
     assert first_column(with_column("loss", ["part", "total"] * 2))[-1] == "total"
 
@@ -259,3 +272,40 @@ def test_a_minus_as_books_print_it(minus):
     read = data("x y\n-2 -1\n3 +1\n".replace("-", minus))
     assert (list(read.X), read.y) == ([(-2,), (3,)], [-1, 1])
     assert sorted_classes(["+", minus]) == [minus, "+"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("height,weight,sex\ncm,kg,\n180,80,m\n160,55,f\n175,77,m\n", 2),
+        ("x,z,label\n1,2,TRUE\n2,3,FALSE\n3,1,TRUE\nSource: my survey,,\n", 5),
+        ("x,z,label\n1,2,p\n2,3,q\nsee,notes,p\n3,1,p\n", 4),
+    ],
+)
+def test_a_line_that_spoils_several_columns_is_blamed_in_their_place(text, line):
+    with pytest.raises(ValueError, match=f"^line {line} is unlike .* correct it$"):
+        data(text)
+
+
+def test_columns_that_are_odd_throughout_are_not_blamed_on_their_first_line():
+    with pytest.raises(ValueError, match=r"add: --ignore 1 --ignore 2$"):
+        data("a,b,c,y\n5%,$1,3,p\n6%,$2,1,q\n5%,$1,7,p\n")
+
+
+def test_options_are_offered_to_paste_only_if_they_settle_everything():
+    with pytest.raises(ValueError, match=r"^2 doubts: .* empty or missing\.$"):
+        data("a,b,y\n5%,1,p\n6%,4,\n5%,2,q\n7%,2,q\n")
+
+
+@pytest.mark.parametrize("cells", [["5%", "12%", "5%"], [1, "-", 7], [1, "#NV", 7]])
+def test_a_doubt_says_how_to_write_a_hole_and_what_keeping_does(cells):
+    with pytest.raises(ValueError, match=r"cell empty .* --keep 1, .* a category"):
+        data(with_column("rate", cells))
+
+
+@pytest.mark.parametrize("cell", ["1 200", "1.200,00"])
+def test_a_number_with_one_reading_is_offered_only_the_mark_that_works(cell):
+    text = f"size\tprice\ty\n1,5\t{cell}\tp\n2,5\t900\tq\n"
+    with pytest.raises(ValueError, match=r"number 1200[.0]*; if so, say --decimal ,$"):
+        data(text)
+    assert data(text, decimal=",").X[0] == (1.5, 1200)

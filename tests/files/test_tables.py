@@ -281,3 +281,44 @@ def test_a_padded_title_above_a_column_of_words_is_no_row():
 
 def test_a_hashed_header_may_follow_a_title():
     assert read_table("Survey\n# a,b,y\n" + BODY).header == ["# a", "b", "y"]
+
+
+def test_the_header_of_a_second_file_is_found_among_few_rows_too():
+    with pytest.raises(ValueError, match="line 4 repeats the names in line 1"):
+        read("a,b,y\n1,2,0\n3,4,1\n" * 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "mark"),
+    [
+        (
+            "city      temp  go\nNew York  3     no\nRome  9  yes\nOslo  1  no\n",
+            "a space",
+        ),
+        ("city,temp,go\nRome,9,yes\nParis, Texas,3,no\nOslo,1,no\n", "','"),
+    ],
+)
+def test_a_cell_that_holds_the_separator_is_told_to_take_quotes(text, mark):
+    with pytest.raises(ValueError, match=f"4 cells.* holds {mark} in double quotes"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x 0 1 2 3 4 5 6 7 8 9\ny 1 1 1 -1 -1 -1 1 1 1 -1\n",
+        "hours,2,7,3,9\npassed,0,1,0,1\n",
+        "a 1 5 2 7 3\nb 4 4 1 0 2\ny + - + - -\n",
+    ],
+)
+def test_a_table_on_its_side_is_not_learned(text):
+    with pytest.raises(ValueError, match="on its side"):
+        read(text)
+
+
+def test_a_few_long_named_rows_that_end_in_a_word_are_upright():
+    assert read("Ann,2,7,3,9,no\nBob,0,1,0,1,yes\n")[1] == ["no", "yes"]
+
+
+def test_a_few_long_rows_are_read_once_their_label_is_named():
+    assert read("p,2,7,3,9\nq,0,1,0,1\n", label="1")[1] == ["p", "q"]
