@@ -79,7 +79,7 @@ class Finding:
     got: object = None
     causes: Sequence[Cause] = ()
     or_steps: Sequence[Step] = ()  # others that the evidence leaves open
-    undecided: bool = False  # no number points to one of them, so none is failed
+    undecided: bool = False  # nothing singles one of them out, so none is failed
     case: str | None = None
     output: str | None = None  # the end of a subject's stderr or traceback
     witness: Mapping[str, object] | None = None

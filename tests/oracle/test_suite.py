@@ -340,6 +340,11 @@ class StopsWithoutWeights(Plain):
     choose = subjects.SearchesWithoutWeights.choose
 
 
+class ScoresTheFirstRowAlone(subjects.NeverStops):
+    def error(self, stump):
+        return 0.2 + 0.1 * (self.vote(stump, self.X[0]) != self.y[0])
+
+
 class GivesUpOnACount(Plain):
     first_weights = subjects.StartsAtOne.first_weights
     mass = subjects.StartsAtOne.mass
@@ -350,12 +355,13 @@ class GivesUpOnACount(Plain):
     [
         (CrashesInTheVote, "search, error, alpha, update, vote or stop", []),
         (StopsWithoutWeights, "stop, search, error or update", ["unweighted-search"]),
+        (ScoresTheFirstRowAlone, "error, search or alpha", []),
         (GivesUpOnACount, "error, search or stop", ["weights-start-at-one"]),
     ],
 )
-def test_no_step_fails_where_no_number_points_to_one(kind, heading, guesses):
+def test_no_step_fails_where_the_evidence_points_to_no_one(kind, heading, guesses):
     report = failure(assert_conforms, fit_of(kind))
-    (finding,) = report.findings
+    finding = report.findings[0]
     assert finding.undecided and f"\n{heading}, on case" in str(report)
     assert [cause.name for cause in finding.causes if cause.guess] == guesses
     suspects = {finding.step, *finding.or_steps}

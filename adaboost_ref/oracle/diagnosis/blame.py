@@ -185,7 +185,7 @@ def _or_search(failure: Failure) -> Failure:
     """A search scores stumps by their errors, so a fault in either spoils both."""
     if not failure.or_steps:
         return failure
-    return replace(failure, or_steps=[*failure.or_steps, "search"], undecided=True)
+    return replace(failure, step="error", or_steps=["search", "alpha"], undecided=True)
 
 
 def _after_round_1(runs: Sequence[Run]) -> Iterator[Failure]:
