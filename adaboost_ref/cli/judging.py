@@ -1,8 +1,10 @@
 """The oracle's commands: check, test and vectors."""
 
 import json
+import shutil
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
+from pathlib import Path
 
 from adaboost_ref.cli.answers import mark
 from adaboost_ref.cli.data_options import DATA, add_columns, has_data_options
@@ -33,6 +35,9 @@ def check(options: Namespace) -> int:
 def test(options: Namespace) -> int:
     with naming("--case"):
         case = None if options.case is None else parse_json(options.case)
+    first = options.program[0]
+    if Path(first).is_file() and not shutil.which(first):
+        raise ValueError(f"{first} is no command; write it as in -- python {first}")
     subject = Program(options.program, options.timeout, options.start_up)
     return _conclude(run_suite(subject, declared(options), case), options)
 

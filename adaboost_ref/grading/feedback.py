@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adaboost_ref.grading.rubric import Grade
-from adaboost_ref.oracle.report import Finding, Report
+from adaboost_ref.oracle.report import Finding, described
 from adaboost_ref.reports.wording import count, printable
 
 _MOST_SKIPPED = 8
@@ -29,9 +29,4 @@ def _told(finding: Finding) -> list[str]:
     """In the oracle's words, less those that are for whoever wrote the adapter."""
     mendable = [c for c in finding.causes if not c.name.startswith("undeclared-")]
     causes = mendable or [replace(cause, remedy="") for cause in finding.causes]
-    own = replace(finding, causes=causes, case=None)
-    if finding.or_steps and not finding.undecided:
-        doubt = f"the fault may instead be in: {', '.join(finding.or_steps)}"
-        own = replace(own, message=f"{finding.message} ({doubt})", or_steps=())
-    _verdict, _blank, *lines = str(Report({}, [own])).split("\n")
-    return lines
+    return list(described(replace(finding, causes=causes, case=None)))

@@ -82,7 +82,7 @@ class Rubric:
     def _marks(self, report: Report, findings: Sequence[Finding]) -> dict[Step, Mark]:
         known = self.declared.known_failures or {}
         waived = {*self.waived, *known, *(finding.step for finding in report.waived)}
-        waived -= {finding.step for finding in findings}
+        waived -= {finding.step for finding in findings if not finding.undecided}
         asked = self.declared.steps
         return {s: "waived" if s in waived else report.steps[s] for s in asked}
 

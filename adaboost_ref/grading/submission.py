@@ -141,9 +141,6 @@ class Submission:
         reply = heard["reply"]
         if isinstance(reply, dict) and "rounds" in reply:
             self.reports_the_vote = "predictions" in reply or "scores" in reply
-            # The oracle would take a `predict` that returns nothing for one not asked.
-            if reply.get("predictions", []) is None:
-                reply["predictions"] = ["nan"] * len(Fields(case).items("y"))
         return reply
 
     def _ask(self, host: Process, question: object, seconds: float) -> Fields | Trouble:

@@ -38,6 +38,8 @@ class Terms:
     loss: Loss = "linear"
 
     def __post_init__(self) -> None:
+        one_of(VARIANTS, "variant", self.variant)
+        one_of(LOSSES, "loss", self.loss)
         check_positive("learning_rate", self.learning_rate, MAX_LEARNING_RATE)
         for name, most in ("weight_floor", 1), ("trim", 1), ("clip", 0.5):
             if value := getattr(self, name):
@@ -88,16 +90,18 @@ class Declared:
 
     def __post_init__(self) -> None:
         check_positive("tolerance", self.tolerance, 0.1)
-        one_of(VARIANTS, "variant", self.variant or "discrete")
-        one_of(LOSSES, "loss", self.loss or "linear")
         one_of([*CRITERIA, "any"], "criterion", self.criterion or "any")
+        if isinstance(self.supports, str):
+            raise ValueError(f"supports must be a list, as in [{self.supports!r}]")
         for extra in self.supports:
             one_of(EXTRAS, "each item of supports", extra)
+        if not isinstance(self.known_failures or {}, Mapping):
+            raise ValueError(
+                "known_failures must be a dict from each name to its reason"
+            )
         if self.features is not None:
             check_whole("features", self.features, 1, MAX_CASE_FEATURES)
-        rate = 1 if self.learning_rate is None else self.learning_rate
-        floor, trim, clip = self.weight_floor or 0, self.trim or 0, self.clip or 0
-        Terms(learning_rate=rate, weight_floor=floor, trim=trim, clip=clip)
+        Terms(**{name: v for name, v in vars(self).items() if name in self.terms()})
 
     def terms(self) -> dict[str, object]:
         """As fields of a record, whose own they replace."""

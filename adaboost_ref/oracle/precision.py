@@ -1,4 +1,4 @@
-"""How near is near enough. Every tolerance that a verdict rests on is named here."""
+"""How near is near enough. These are the tolerances of every recorded number."""
 
 import math
 from array import array

@@ -157,7 +157,7 @@ def read_record(document: object, replaced: Mapping[str, object]) -> Record:
             )
             for entry, votes in zip(entries, coded, strict=True)
         ],
-        _labels(fields, "predictions", n, code_of) if "predictions" in fields else None,
+        _predictions(fields, n, code_of),
         _table(fields, "scores", n, widths) if "scores" in fields else (),
         _table(fields, "probabilities", n, widths) if "probabilities" in fields else (),
         unseen,
@@ -311,6 +311,15 @@ def _read_stump(entry: Fields, sides: Sequence[int] | None, width: int) -> Stump
         return Stump.constant(left)
     feature = fields.whole("feature", range(width))
     return Stump(feature, _number(fields, "threshold"), left, right)
+
+
+def _predictions(
+    fields: Fields, n: int, code_of: Mapping[Label, int]
+) -> Sequence[float] | None:
+    if "predictions" in fields:
+        return _labels(fields, "predictions", n, code_of)
+    is_none = "predictions" in fields.others()  # from a predict that has no return
+    return [NO_LABEL if code_of else math.nan] * n if is_none else None
 
 
 def _labels(

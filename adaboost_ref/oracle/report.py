@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Literal, get_args
 
 Ordinary = Literal["search", "error", "alpha", "update", "vote", "stop"]
@@ -35,8 +35,8 @@ class Cause:
 
 
 @dataclass(frozen=True)
-class Miss:
-    """Something that was seen to be wrong, before any step is charged with it."""
+class Observation:
+    """Something that was seen to be wrong. Rounds count from 1."""
 
     kind: Kind
     message: str
@@ -44,44 +44,37 @@ class Miss:
     equation: str | None = None
     expected: object = None
     got: object = None
-    output: str | None = None
+    output: str | None = None  # the end of a subject's stderr or traceback
+
+
+@dataclass(frozen=True)
+class Miss(Observation):
+    """One that no step has been charged with yet."""
+
     formula: Step | None = None  # the one that fails on the subject's own inputs
 
     def charged_to(
         self,
-        *steps: Step,
+        step: Step,
+        *others: Step,
         causes: Sequence[Cause] = (),
         undecided: bool = False,
     ) -> "Finding":
-        """The likeliest step comes first."""
-        seen = (
-            self.kind,
-            self.message,
-            self.round,
-            self.equation,
-            self.expected,
-            self.got,
+        seen = {each.name: getattr(self, each.name) for each in fields(Observation)}
+        return Finding(
+            **seen, step=step, or_steps=[*others], causes=[*causes], undecided=undecided
         )
-        charge = [*causes], [*steps[1:]], undecided
-        return Finding(steps[0], *seen, *charge, output=self.output)
 
 
-@dataclass(frozen=True)
-class Finding:
-    """One departure from the algorithm. Rounds count from 1."""
+@dataclass(frozen=True, kw_only=True)
+class Finding(Observation):
+    """One departure from the algorithm."""
 
     step: Step
-    kind: Kind
-    message: str
-    round: int | None = None
-    equation: str | None = None
-    expected: object = None
-    got: object = None
     causes: Sequence[Cause] = ()
     or_steps: Sequence[Step] = ()  # others that the evidence leaves open
     undecided: bool = False  # nothing singles one of them out, so none is failed
     case: str | None = None
-    output: str | None = None  # the end of a subject's stderr or traceback
     witness: Mapping[str, object] | None = None
     reproduction: str | None = None
 
@@ -151,7 +144,7 @@ class Report:
             if step not in EXTRAS or step in self.supports or outcome != "not checked":
                 lines.append(f"  {step:<19}{outcome}{' (known)' * (step in waived)}")
         for finding in self.findings:
-            lines += ["", *_describe(finding)]
+            lines += ["", *described(finding)]
         facts = [("conventions", "; ".join(self.conventions))]
         if not self.findings:
             facts.insert(0, ("checked", "; ".join(self.checked)))
@@ -166,10 +159,12 @@ def _by_reason(items: Sequence[str]) -> str:
     names = defaultdict(list)
     for name, bracket, reason in (item.partition(" (") for item in items):
         names[bracket + reason].append(name)
-    return "; ".join(", ".join(each) + reason for reason, each in names.items())
+    return "; ".join(
+        (", " if reason else "; ").join(each) + reason for reason, each in names.items()
+    )
 
 
-def _describe(finding: Finding) -> Iterator[str]:
+def described(finding: Finding) -> Iterator[str]:
     case = f", on case {finding.case}" if finding.case else ""
     place = f", in round {finding.round}" if finding.round else ""
     heading = f"{finding.where}{case}{place}: {finding.message}"
@@ -178,10 +173,7 @@ def _describe(finding: Finding) -> Iterator[str]:
     yield from _field("expected", finding.expected)
     yield from _field("got", finding.got)
     if finding.or_steps and not finding.undecided:
-        text = f"the fault may instead be in: {', '.join(finding.or_steps)}"
-        if finding.kind in ("alpha", "error", "outputs"):
-            text += ". Record each round's error and weights to settle it"
-        yield from _field("undecided", text)
+        yield from _field("or else in", ", ".join(finding.or_steps))
     for cause in finding.causes:
         name = "a guess" if cause.guess else "likely cause"
         yield from _field(name, f"{cause.description} [{cause.name}]")

@@ -43,7 +43,11 @@ class Program:
             cases = cases[len(answers) :]
 
     def _some_answers(self, cases: Sequence[Question]) -> list[object | Trouble]:
-        """The replies, as far as the first case that gets none."""
+        """The replies, as far as the first case that gets none.
+
+        A first hang may be only a slow start, so the start is then timed, and allowed
+        for. After any trouble, the cases with no reply are tried one by one.
+        """
         replies, trouble = self._run(cases)
         if trouble is None:
             return replies

@@ -16,6 +16,10 @@ def record_of(kind, X, y, n_rounds, fields=VOTES):
     return {"X": X, "y": y} | kind().reply(X, y, n_rounds, fields)
 
 
+def without(record, *names):
+    return {name: value for name, value in record.items() if name not in names}
+
+
 def failure(assertion, *arguments, **options):
     with pytest.raises(ConformanceError) as caught:
         assertion(*arguments, **options)

@@ -14,7 +14,7 @@ from adaboost_ref.oracle import check, to_record
 from adaboost_ref.oracle.suite.cases import suite_cases
 from adaboost_ref.oracle.suite.vectors import vectors
 from tests.oracle import subjects
-from tests.oracle.support import EVERYTHING, SIX, found, having, record_of
+from tests.oracle.support import EVERYTHING, SIX, found, having, record_of, without
 from tests.support import line, peer, random_data, refusal, run
 
 TEN = load_example("ten-points")
@@ -81,6 +81,7 @@ def test_right_alphas_do_not_excuse_wrong_predictions(record):
     for label in -record["y"][4], 0, 7, "nan":
         record["predictions"][4] = label
         assert "predictions[4] does not follow" in str(check(record))
+    assert found(check(record | {"predictions": None})) == ["vote no-labels"]
     record["predictions"] = [-y for y in record["y"]]
     assert found(check(record)) == ["vote reversed-predictions"]
 
@@ -116,7 +117,7 @@ def test_a_loose_tolerance_does_not_cover_turned_labels():
 def test_a_tolerance_does_not_swamp_small_numbers():
     slow = alphas_only(own_record(TEN.X, TEN.y, 5, 1e-4))
     assert check(slow)
-    assert not check(slow | {"rounds": slow["rounds"][:1] * 5, "predictions": None})
+    assert not check(without(slow, "predictions") | {"rounds": slow["rounds"][:1] * 5})
 
     X, y = random_data(0, 2000, 1, 4)
     many = own_record(
@@ -128,11 +129,7 @@ def test_a_tolerance_does_not_swamp_small_numbers():
 
 def test_the_number_of_rounds(record):
     assert found(check(record | {"n_rounds": 2})) == ["stop rounds-off-by-one"]
-    short = record | {
-        "rounds": record["rounds"][:1],
-        "predictions": None,
-        "scores": None,
-    }
+    short = without(record, "predictions", "scores") | {"rounds": record["rounds"][:1]}
     assert found(check(short | {"n_rounds": 50})) == ["stop"]
     assert "n_rounds (not recorded)" in check(short).not_checked
     assert not check(record | {"rounds": []})
@@ -179,7 +176,7 @@ def test_a_choice_is_questioned_only_on_request():
 
 def test_a_search_that_stalls_fails_with_no_criterion():
     X, y = line("+-+-")
-    stalled = alphas_only(own_record(X, y, 5)) | {"predictions": None}
+    stalled = without(alphas_only(own_record(X, y, 5)), "predictions")
     stalled["rounds"] += [stalled["rounds"][-1] | {"alpha": 0}] * 60
     assert "stalls" in check(stalled).findings[0].message
     # Any other learner may have nothing better to offer.
@@ -348,7 +345,9 @@ def test_the_vectors_are_right_and_mark_ties(monkeypatch):
     )
     for vector in by_id.values():
         if "rounds" in vector:
-            assert check({name: vector.get(name) for name in names}, criterion="error")
+            assert check(
+                {n: vector[n] for n in names if n in vector}, criterion="error"
+            )
 
 
 def test_two_undeclared_settings_are_both_named():

@@ -204,6 +204,11 @@ def test_a_program_that_cannot_start_is_bad_usage():
     assert "no-such-program" in refusal(run("test", "--", "no-such-program"))
 
 
+def test_a_script_that_is_given_as_a_command_is_told_how_to_run(tmp_path):
+    (script := tmp_path / "mine.py").touch()
+    assert "as in -- python" in refusal(run("test", script))
+
+
 def test_a_table_given_as_a_record_is_told_of_the_option_for_answers(tmp_path):
     (answer := tmp_path / "answer.csv").write_text("round,alpha\n1,0.42\n")
     assert "--data" in refusal(run("check", str(answer)))

@@ -238,7 +238,7 @@ WRITTEN_OUT = {
     "labels-by-head-count": [suite(s.LabelsByHeadCount)],
     "unweighted-sides": [suite(s.WeighsSidesByRows), suite(s.AddsUpBareImpurities)],
     "class-weighted-search": [suite(BalancesTheClassesInTheSearch)],
-    "scores-for-labels": [suite(PredictsItsSums)],
+    "no-labels": [suite(PredictsItsSums)],
     "missed-split": [
         suite(s.blind_to(lambda j, width, *_: j == 0)),
         suite(s.blind_to(lambda j, width, *_: j == width - 1)),

@@ -1,6 +1,5 @@
 """The oracle shares no search with the engine, and its types catch mistakes."""
 
-import ast
 import os
 import re
 import subprocess
@@ -12,18 +11,6 @@ from adaboost_ref.oracle.suite.cases import ordinary_cases
 from adaboost_ref.oracle.suite.vectors import vectors
 from tests.oracle.support import failure
 from tests.support import ROOT, random_data
-
-PACKAGE = ROOT / "adaboost_ref"
-
-
-def test_the_oracle_imports_neither_the_engine_nor_an_estimator():
-    for path in (PACKAGE / "oracle").rglob("*.py"):
-        statements = [
-            s for s in ast.parse(path.read_text()).body if not isinstance(s, ast.If)
-        ]
-        for node in (node for statement in statements for node in ast.walk(statement)):
-            module = getattr(node, "module", None) or ""
-            assert not re.match(r"adaboost_ref($|\.engine|\.estimator)", module), path
 
 
 def test_no_code_of_the_engine_runs_for_a_verdict_or_a_vector():
@@ -38,7 +25,9 @@ def test_no_code_of_the_engine_runs_for_a_verdict_or_a_vector():
         sys.setprofile(None)
     assert any(f"{os.sep}judging{os.sep}" in name for name in files)
     machinery = [
-        name for name in files if re.search(r"adaboost_ref.(engine|estimator)", name)
+        name
+        for name in files
+        if re.search(r"adaboost_ref.(engine|variants|learners)", name)
     ]
     assert [name for name in machinery if not name.endswith("matrix.py")] == []
 

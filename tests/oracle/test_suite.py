@@ -18,6 +18,7 @@ from tests.oracle.support import (
     fit_of,
     found,
     having,
+    without,
 )
 from tests.support import line, peer
 
@@ -181,7 +182,7 @@ def test_a_finding_says_what_the_numbers_show():
     report = failure(assert_conforms, fit_of(SkipsARow))
     assert "alpha is that of an error of 0.222222" in report.findings[0].message
     assert (found(report), report.findings[0].or_steps) == (["error"], ["alpha"])
-    assert "error and weights to settle it" in " ".join(str(report).split())
+    assert "record each round's error and weights" in " ".join(str(report).split())
 
 
 def test_votes_that_are_no_stumps():
@@ -244,7 +245,7 @@ def with_a_new_model(kind, fields=VOTES):
 
 
 def plus_one_on_unseen_rows(X, y, n_rounds, unseen=()):
-    reply = Plain().reply(X, y, n_rounds) | {"predictions": None}
+    reply = without(Plain().reply(X, y, n_rounds), "predictions")
     return reply | {"unseen_predictions": [1] * len(unseen)}
 
 
@@ -317,7 +318,7 @@ def garbled_labels(X, y, n_rounds):
     [
         (lambda *_: {"refused": "no"}, "stop", "refusal", "a split has an error of"),
         (lambda *_: {"rounds": []}, "stop", "refusal", "no rounds"),
-        (lambda *_: None, "search", "output", "reply must be an object"),
+        (lambda *_: None, "search", "output", "reply must be a dict"),
         (lambda *_: {"rounds": [{"alpha": 1}]}, "search", "output", "rounds[0].votes"),
         (lambda *_: {}["w"], "search", "crash", "KeyError: 'w'"),
         (garbled_labels, "vote", "output", "predictions has 1 items"),
@@ -390,6 +391,12 @@ def test_a_misplaced_cut_is_named_behind_first_weights_that_were_not_declared():
     ]
 
 
+def test_a_predict_with_no_return_fails_the_vote_alone():
+    kind = type("Silent", (Plain,), {"predict": lambda self, X: None})
+    report = failure(assert_conforms, fit_of(kind))
+    assert (found(report), having("pass", report)[:4]) == (["vote no-labels"], SIX[:4])
+
+
 def test_round_1_is_judged_though_round_2_crashes():
     report = failure(assert_conforms, fit_of(CrashesInTheUpdate))
     assert (found(report), report.witness["n_rounds"]) == (["update"], 2)
@@ -430,6 +437,8 @@ def test_known_failures():
         ({"known_failures": {"long-run": ""}}, "needs a reason"),
         ({"criterion": "gnii"}, "criterion must be"),
         ({"supports": ["weights"]}, "supports must be"),
+        ({"supports": "labels"}, "must be a list"),
+        ({"known_failures": ["stop"]}, "must be a dict"),
         ({"variant": "r2"}, "with check"),
         ({"variant": "gentle", "supports": ["classes"]}, "two classes"),
         ({"case": {"X": [[0]], "y": [1], "n_rounds": 1}}, "two classes are needed"),

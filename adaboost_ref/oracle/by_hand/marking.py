@@ -50,14 +50,16 @@ def scorecard(answer: Answer, criterion: Criterion | None = None) -> Report:
         passed.add("zero-error")
         if any(alpha.value <= 0 for alpha in last.numbers.get("alpha", ())):
             message = "a perfect classifier needs a positive alpha"
-            found.append(Finding("zero-error", "alpha", message, m))
+            found.append(Finding("alpha", message, m, step="zero-error"))
     firsts: dict[Step, Finding] = {}
     # Wrong weights tell more than the wrong Z that comes with them.
     for finding in sorted(found, key=lambda f: (f.round, f.kind == "normalizer")):
         firsts.setdefault(finding.step, finding)
 
     stages = ", ".join(dict.fromkeys(mark.stage for mark in marked))
-    checked, unread, notes = [f"{stages}, to the digits written"], [*answer.unread], []
+    rounds = "round 1" if m == 1 else f"rounds 1 to {m}"
+    checked = [f"{stages} in {rounds}, to the digits written"]
+    unread, notes = [*answer.unread], []
     if criterion:
         passed.add("search")
         checked.append(f"each classifier is a best one by {criterion}")
@@ -89,7 +91,7 @@ def _finding(answer: Answer, methods: Sequence[Method], mark: Mark) -> Finding:
         others="(K - 1) " * (answer.exercise.other_classes > 1),
     )
     seen = kind, message, mark.round, equation, mark.expected[i], got.value
-    return Finding(step, *seen, causes, others)
+    return Finding(*seen, step=step, causes=causes, or_steps=others)
 
 
 def _causes(
@@ -131,7 +133,7 @@ def _bad_choices(
             message = f"the classifier is not a best one by {criterion}"
             if criterion == "error":
                 message += f": '{answer.exercise.best_rule(mark.weights[0])}' is better"
-            yield Finding("search", "choice", message, mark.round)
+            yield Finding("choice", message, mark.round, step="search")
 
 
 def _is_best(answer: Answer, m: int, weights: Sequence[float], by: Criterion) -> bool:

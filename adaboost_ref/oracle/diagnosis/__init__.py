@@ -32,7 +32,7 @@ def check_record(document: object, declared: Declared) -> Report:
     waivers = Waivers(declared.known_failures)
     record = read_record(document, declared.terms())
     if not record.rounds:
-        finding = Finding("stop", "rounds", "there are no rounds to judge")
+        finding = Finding("rounds", "there are no rounds to judge", step="stop")
         return Report(outcomes([], [finding]), [finding])
     card = score([record], Standard(declared, declared.criteria(())))
     report = summarise(card.passed, card.findings(), card.runs, card.criteria)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from operator import attrgetter
+from typing import NamedTuple
 
 from adaboost_ref.oracle.declared import CRITERIA, Criterion, Declared
 from adaboost_ref.oracle.diagnosis import explaining, faults
@@ -15,7 +16,12 @@ from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import Scale
 from adaboost_ref.oracle.report import Step
 
-Seen = Iterator[Failure | Step]
+
+class Tested(NamedTuple):
+    step: Step
+
+
+Seen = Iterator[Failure | Tested]
 
 _CLEAR_UPDATE = 10  # tolerances, by which an update must move the next round's numbers
 
@@ -46,12 +52,12 @@ def of_arithmetic(runs: Sequence[Run]) -> Seen:
     holds = any(min(run.telling, default=math.inf) <= run.n_held for run in runs)
     has_alphas = not runs[0].rules.has_leaves
     if (holds and has_alphas) or (has_errors and any(r.errors[0] >= 0 for r in runs)):
-        yield "error"
+        yield Tested("error")
     if holds or (has_errors and has_alphas and any(run.telling for run in runs)):
-        yield "alpha"
+        yield Tested("alpha")
     is_clear = all(miss.formula for run in runs for miss in run.misses)
     if is_clear and any(map(_shows_an_update, runs)):
-        yield "update"
+        yield Tested("update")
 
 
 def _shows_an_update(run: Run) -> bool:
@@ -73,13 +79,17 @@ def of_search(
     yield from _seen_in(runs, heeding.two_votes_for_one_row)
     if has_held:
         if not all(run.record.has_fine_gaps for run in runs):
-            yield "search"
+            yield Tested("search")
     elif standard.criteria:
         yield from _of_bad_choices(runs, standard, trusts_update)
     elif not standard.declared.has_any_learner:
         for stall in _seen_in(runs, heeding.stall):
             is_deaf = all(map(heeding.has_one_classifier, runs))
-            yield replace(stall, causes=[faults.UNWEIGHTED_SEARCH.cause()] * is_deaf)
+            yield (
+                replace(stall, causes=[faults.UNWEIGHTED_SEARCH.cause()])
+                if is_deaf
+                else stall
+            )
     elif standard.is_survey and trusts_update:
         yield from _of_any_learner(runs, standard.declared.resamples)
 
@@ -121,9 +131,9 @@ def _of_any_learner(runs: Sequence[Run], resamples: bool) -> Seen:
         ):
             yield from _seen_in(runs, probe, deaf)
     elif heeding.gains_half(runs, 2):
-        yield "search"
+        yield Tested("search")
     else:
-        yield from _seen_in(runs, probe, deaf * heeding.gains_half(runs, 1))
+        yield from _seen_in(runs, probe, deaf if heeding.gains_half(runs, 1) else ())
 
 
 def of_vote(runs: Sequence[Run], standard: Standard) -> Seen:
@@ -136,13 +146,13 @@ def of_vote(runs: Sequence[Run], standard: Standard) -> Seen:
         failure = Failure("zero-error", "vote", votes.wrong_vote, perfect)
         yield from replace(failure, causes=[faults.ZERO_ERROR.cause()]).if_seen()
     if judged and (not standard.is_survey or any(map(_alphas_matter, judged))):
-        yield "vote"
+        yield Tested("vote")
     are_stumps = bool(standard.criteria)
     probe = partial(votes.wrong_unseen_label, are_stumps=are_stumps)
     yield from Failure("unseen-rows", "unseen", probe, runs).if_seen()
     every = (each for run in runs for each in votes.unseen_winners(run, are_stumps))
     if any(len(winners) < len(runs[0].record.codes) for winners in every):
-        yield "unseen-rows"
+        yield Tested("unseen-rows")
 
 
 def _alphas_matter(run: Run) -> bool:
@@ -157,7 +167,7 @@ def of_stop(runs: Sequence[Run], standard: Standard) -> Seen:
     early = [run for run in runs if stops.stops_unforced(run)]
     judged = [run for run in early if _finds_a_best_stump(run, standard)]
     if len(judged) == len(early) and all(run.record.n_rounds for run in runs):
-        yield "stop"
+        yield Tested("stop")
     probe = partial(stops.too_few_rounds, criteria=standard.criteria)
     too_few = Failure("stop", "too few rounds", probe, judged)
     if standard.is_survey and not any(map(_is_whole, runs)):
@@ -199,7 +209,7 @@ def _finds_a_best_stump(run: Run, standard: Standard) -> bool:
 
 def of_zero_error(runs: Sequence[Run]) -> Seen:
     if any(run.is_perfect_once for run in runs):
-        yield "zero-error"
+        yield Tested("zero-error")
     probe, causes = attrgetter("zero_error_miss"), [faults.ZERO_ERROR.cause()]
     failure = Failure("zero-error", "no numbers after e = 0", probe, runs, causes)
     got = [run.zero_error_miss.got for run in runs if run.zero_error_miss]

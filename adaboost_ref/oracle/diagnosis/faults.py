@@ -18,6 +18,7 @@ from adaboost_ref.oracle.diagnosis.searches import Neighbours, Picks, best_by, b
 from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.judging.rulebook import (
+    SHIFTS,
     Rules,
     alpha_from,
     half_ln,
@@ -88,7 +89,6 @@ _NATURAL = "use the natural logarithm"
 _EVERY_GAP = "try every gap between distinct values of every feature, with both labels"
 _SCALED_STEP = [Rules(step=lambda r: r.c * r.used_alpha)]
 _TINY = (5e-324, 1e-45, 1e-38, 1e-30, 1e-20, 1e-16, 2**-52, 1e-15, 1e-12, 1e-10, 1e-8)
-_SHIFTS = (0, +1, -1)  # both groups are reweighted; only the wrong rows; only the right
 _ALL_MOVED = Neighbours(all_of_them=True, some_of_them=False)
 _SOME_MOVED = Neighbours(all_of_them=False, some_of_them=True)
 _ANY_MOVED = Neighbours(all_of_them=True, some_of_them=True)
@@ -197,15 +197,15 @@ OF_NUMBERS = [
           _UPDATE,
           [Rules(margins=lambda r: [(s > 0) - (s < 0) for s in r.margins])]),
     Fault("unnormalised-error", "update",
-          "the error is read from weights that no longer sum to 1", _RESCALE,
+          "the weights no longer sum to 1, but are used as if they did", _RESCALE,
           [Rules(log_divisor=lambda r: -r.c * r.used_alpha,
                  errors=signs.errors_if_the_total_is_1)],
-          _SHIFTS, fits=signs.votes_for_labels),
+          SHIFTS, fits=signs.votes_for_labels),
     Fault("stale-normalizer", "update",
           "the weights are divided by their sum from before the update", _RESCALE,
           [Rules(log_divisor=lambda r: log_of_sum(r.logs) - r.c * r.used_alpha,
                  errors=signs.errors_if_the_total_is_1)],
-          _SHIFTS),
+          SHIFTS),
     Fault("vanished-weights", "update",
           "tiny weights become zero, and cannot grow back when their rows go wrong",
           "never round a weight to zero; keep logarithms, or stop when one underflows",
@@ -423,9 +423,9 @@ OF_VOTES = [
     Fault("vote-by-signs", "vote",
           "the final vote adds up the signs of the leaves, not their values", _VOTE,
           fits=signs.sums_signs),
-    Fault("scores-for-labels", "vote",
-          "the predictions are not labels, as when the sum is not turned into its sign",
-          _VOTE, fits=signs.predicts_no_labels),
+    Fault("no-labels", "vote",
+          "predict returns no labels, but nothing, or the sum in place of its sign",
+          "return {vote}", fits=signs.predicts_no_labels),
     replace(ZERO_ONE_LABELS, step="vote", fits=signs.sums_votes_of_0_and_1),
     replace(ZERO_ONE_LABELS, step="vote", fits=signs.predicts_0_and_1),
 ]

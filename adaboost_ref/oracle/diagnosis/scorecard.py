@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from adaboost_ref.oracle.declared import Criterion
 from adaboost_ref.oracle.diagnosis import checks, faults
 from adaboost_ref.oracle.diagnosis.blame import MANY, blame
-from adaboost_ref.oracle.diagnosis.checks import Standard
+from adaboost_ref.oracle.diagnosis.checks import Standard, Tested
 from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden, suspects
 from adaboost_ref.oracle.judging import choices, conventions
 from adaboost_ref.oracle.judging.replay import Run
@@ -80,7 +80,7 @@ def _scorecard(runs: Sequence[Run], standard: Standard) -> Scorecard:
     if standard.declared.resamples:
         failures = list(map(_of_a_resampler, failures))
     failures.sort(key=lambda failure: STEPS.index(failure.step))
-    tested = [each for each in seen if isinstance(each, str)]
+    tested = [each.step for each in seen if isinstance(each, Tested)]
     return Scorecard(runs, standard.criteria, failures, hidden, tested)
 
 

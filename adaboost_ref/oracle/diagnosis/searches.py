@@ -150,7 +150,7 @@ class Neighbours(NamedTuple):
                 [0.0, *accumulate(r.seen[i] for i in rows if y[i] == k)]
                 for k in (-1, 1)
             )
-            moved = [(minus[-1], plus[-1])] * self.all_of_them
+            moved = [(minus[-1], plus[-1])] if self.all_of_them else []
             if self.some_of_them and len(rows) <= _MOST_EQUALS:
                 moved += list(product(minus, plus))[1:-1]
             vote = r.votes[rows[0]]

@@ -10,7 +10,7 @@ from adaboost_ref.oracle.judging import stops
 from adaboost_ref.oracle.judging.conventions import conventions, fitting_runs
 from adaboost_ref.oracle.judging.leaves import for_each_class
 from adaboost_ref.oracle.judging.replay import Run
-from adaboost_ref.oracle.judging.rulebook import Round, ln
+from adaboost_ref.oracle.judging.rulebook import SHIFTS, Round, ln
 from adaboost_ref.oracle.judging.votes import Vote, wrong_vote
 from adaboost_ref.oracle.precision import (
     FLOAT32_NOISE,
@@ -129,7 +129,7 @@ def has_left_the_range(run: Run) -> bool:
     if run.last_held is None:
         return False
     log_total, steps = run.last_held.carried.log_total, run.last_held.carried.steps
-    powers = [abs(log_total + shift * steps) / ln(10) for shift in (0, +1, -1)]
+    powers = [abs(log_total + shift * steps) / ln(10) for shift in SHIFTS]
     is_narrow = could_be_float32(run.record.sample)
     least, most = _END_OF_FLOAT32 if is_narrow else _END_OF_DOUBLE
     return run.n_held > least and any(least - 1 < power < most for power in powers)

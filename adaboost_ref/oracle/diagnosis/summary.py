@@ -70,6 +70,10 @@ def summarise(
         "as when the learner has no better one, or is not given the weights"
         for m in stalls
     ]
+    if any(f.or_steps and f.kind in ("alpha", "error", "outputs") for f in findings):
+        notes.append(
+            "to settle which step it is, record each round's error and weights"
+        )
     return Report(steps, findings, (), checked, not_checked, conventions, notes)
 
 

@@ -29,7 +29,7 @@ def conventions(
     records: Sequence[Record], tolerance: float, scale: Scale | None = None
 ) -> list[Rules]:
     """Those that could matter for these records, the plainest first."""
-    plain = Rules(**vars(records[0].terms), tolerance=tolerance)
+    plain = Rules.of(records[0], tolerance)
     every_scale = scales(plain)
     if any(record.rounds[1:] for record in records) and all(map(_sums_to_one, records)):
         every_scale.append("a share of all the alphas")

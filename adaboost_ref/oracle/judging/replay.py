@@ -14,6 +14,7 @@ from itertools import accumulate, islice
 from adaboost_ref.oracle.judging.in_words import equations
 from adaboost_ref.oracle.judging.leaves import judge_leaves
 from adaboost_ref.oracle.judging.rulebook import (
+    SHIFTS,
     Carried,
     Round,
     Rules,
@@ -75,7 +76,8 @@ def follow(
     """It follows at `most` so many rounds, and gives up `past` the first miss."""
     run, is_small = Run(record, rules), len(record.X) * len(record.rounds) < _MOST_KEPT
     for r in islice(replay(first_round(record, rules)), most):
-        run.kept += [r] * is_small
+        if is_small:
+            run.kept.append(r)
         run.errors.append(r.error)
         run.alphas.append(r.alpha)
         run.has_epsilon |= r.has_epsilon
@@ -335,7 +337,7 @@ def _judge_normalizer(r: Round) -> None:
 def _is_a_normalizer(r: Round, got: float) -> bool:
     """Either group of rows may stay as it is, and the weights may have any total."""
     start = sum(r.record.sample_weight)
-    for shift in (0,) if r.rules.has_leaves else (0, +1, -1):
+    for shift in (0,) if r.rules.has_leaves else SHIFTS:
         z = _exp(r.log_z + shift * r.step)
         undivided = _exp(r.carried.log_total + shift * r.carried.steps)
         allowed = (r.rules.tolerance + r.rounding) * max(1, z)

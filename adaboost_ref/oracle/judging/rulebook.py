@@ -33,6 +33,8 @@ OnThreshold = Literal["left", "right", "to +1", "to -1"]
 Narrowed = Literal["nothing", "features", "features and thresholds"]
 Scale = Literal["1/2 ln", "ln", "a share of all the alphas", "without the rate"]
 
+SHIFTS = (0, +1, -1)  # both groups are reweighted; only the wrong rows; only the right
+
 _LOSSES: Mapping[Loss, Callable[[float], float]] = {
     "linear": lambda d: d,
     "square": lambda d: d * d,
@@ -169,6 +171,11 @@ class Rules(Terms):
     vanishes_below: float = 0.0
     says: Callable[[list[float]], list[float]] = lambda alphas: alphas
     combine: Callable[[Sequence[float], Sequence[float]], float] = weighted_median
+
+    @staticmethod
+    def of(record: Record, tolerance: float = TOLERANCE) -> "Rules":
+        """The textbook's, on the record's terms."""
+        return Rules(**vars(record.terms), tolerance=tolerance)
 
     def but(self, changes: Mapping[str, object]) -> "Rules":
         fields = vars(self).copy()

@@ -217,7 +217,7 @@ def _wrong_label(run: Run) -> Miss | None:
         equation += f", of {', '.join(f'{f:.6g}' for f in sums)}"
     message = f"predictions[{i}] does not follow from the rounds"
     if len(wrong) > 1:
-        message += f", nor do {len(wrong) - 1} more of the {len(predictions)}"
+        message += f"; {len(wrong)} of the {len(predictions)} are wrong"
     shown = record.label_of(vote.winners[i][0]), record.label_of(predictions[i])
     return Miss("prediction", message, None, equation, *shown)
 

@@ -6,7 +6,7 @@
 | `examiner` | Asks a subject, and reads its replies |
 | `witness` | Shrinks a failing case, and checks that its reproduction fails |
 | `troubles` | Which step a crash or a refusal is charged to |
-| `runner` | The order of the steps, and which cases judge each |
+| `runner`, `ledger` | The order of the steps, and their cases; what they have found |
 | `labels_only`, `settled` | The weaker check, of fit and predict alone; its cases |
 | `vectors` | The cases with exact answers |
 """

@@ -16,6 +16,7 @@ from adaboost_ref.oracle.report import Step
 from adaboost_ref.stumps import Row
 
 _NEAR_CHANCE = 0.47
+_FEW_ROWS = 16  # of so many, each may be left out in turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +101,7 @@ class Case:
     def smaller(self, may_narrow: bool) -> Iterator["Case"]:
         """The case less some of its rows, then less one feature."""
         n = len(self.y)
-        for size in dict.fromkeys([n // 2, n // 4, 1][: 2 + (n <= 16)]):
+        for size in dict.fromkeys([n // 2, n // 4, 1 if n <= _FEW_ROWS else 0]):
             for start in range(0, n, size) if size else ():
                 kept = [i for i in range(n) if not start <= i < start + size]
                 if {self.y[i] for i in kept if self._weight(i)} == set(self.y):

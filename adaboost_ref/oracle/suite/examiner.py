@@ -1,7 +1,8 @@
 """Asks a subject about some cases, and turns its replies into records."""
 
 import re
-from collections.abc import Iterator, Sequence
+import reprlib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from adaboost_ref.files.fields import Fields
@@ -19,7 +20,7 @@ from adaboost_ref.subjects.process import FLOOD
 _MOST_CRASHES = 4  # each may cost a fresh start of a program
 _TELLING_LETTERS = 30  # of a message; later ones may quote the data
 
-Outcome = Record | Miss | None  # None is a right refusal
+Result = Record | Miss | None  # None is a right refusal
 
 
 def is_alike(one: Miss, other: Miss) -> bool:
@@ -47,6 +48,10 @@ class Answers:
     n_refused: int = 0  # rightly
     is_complete: bool = True
 
+    @property
+    def is_costly(self) -> bool:
+        return any(map(is_costly, self.troubles.values()))
+
 
 class Examiner:
     def __init__(self, subject: Subject, declared: Declared) -> None:
@@ -58,15 +63,15 @@ class Examiner:
     def ask(self, cases: Sequence[Case], is_patient: bool = False) -> Answers:
         """It gives up at a costly trouble, or, unless patient, after a few crashes."""
         answers, n_crashes = Answers(), 0
-        for case, outcome in self.outcomes(cases):
-            if isinstance(outcome, Record):
-                answers.records[case] = outcome
-            elif outcome is None:
+        for case, result in self.results(cases):
+            if isinstance(result, Record):
+                answers.records[case] = result
+            elif result is None:
                 answers.n_refused += 1
             else:
-                answers.troubles[case] = outcome
-                n_crashes += outcome.kind != "refusal" and not is_patient
-                if is_costly(outcome) or n_crashes == _MOST_CRASHES:
+                answers.troubles[case] = result
+                n_crashes += result.kind != "refusal" and not is_patient
+                if is_costly(result) or n_crashes == _MOST_CRASHES:
                     return replace(answers, is_complete=False)
         # Any other learner than a best stump may be at chance, on some of the cases.
         refused = [case for case, t in answers.troubles.items() if t.kind == "refusal"]
@@ -79,21 +84,21 @@ class Examiner:
         return answers
 
     def gets_through_round_1(self, case: Case) -> bool:
-        ((_, outcome),) = self.outcomes([replace(case, n_rounds=1)])
-        return isinstance(outcome, Record)
+        ((_, result),) = self.results([replace(case, n_rounds=1)])
+        return isinstance(result, Record)
 
-    def outcomes(self, cases: Sequence[Case]) -> Iterator[tuple[Case, Outcome]]:
+    def results(self, cases: Sequence[Case]) -> Iterator[tuple[Case, Result]]:
         answers = self.subject.answers([case.as_json() for case in cases])
         for case, answer in zip(cases, answers, strict=False):
-            outcome = (
+            result = (
                 missed(answer)
                 if isinstance(answer, Trouble)
                 else self._read(case, answer)
             )
-            if isinstance(outcome, Miss) and outcome.kind == "refusal":
-                yield case, self._wrong_refusal(case, outcome)
+            if isinstance(result, Miss) and result.kind == "refusal":
+                yield case, self._wrong_refusal(case, result)
             else:
-                yield case, outcome
+                yield case, result
 
     def shown_on(self, finding: Finding, case: Case, again: Sequence[Case]) -> Finding:
         """`again` are the cases that reproduce it; if none, the whole suite does."""
@@ -109,6 +114,9 @@ class Examiner:
     def _read(self, case: Case, answer: object) -> Record | Miss:
         """A reply says what was computed. Only the caller says on what terms."""
         given, computed = case.given() | self.declared.terms(), dict[str, object]()
+        if not isinstance(answer, Mapping):
+            got = reprlib.repr(answer)
+            return Miss("output", f"its reply must be a dict with rounds, not {got}")
         try:
             reply = Fields(answer, "reply")
             if "refused" in reply:
@@ -122,7 +130,8 @@ class Examiner:
         except ValueError as error:
             trouble = Miss("output", f"its reply is malformed: {error}")
             try:
-                read_record(computed, given | dict.fromkeys(OF_THE_VOTE))
+                fields = (computed | given).items()
+                read_record({k: v for k, v in fields if k not in OF_THE_VOTE}, {})
             except ValueError:
                 return trouble
             return replace(trouble, formula="vote")
@@ -131,7 +140,7 @@ class Examiner:
     def _wrong_refusal(self, case: Case, refusal: Miss) -> Miss | None:
         """A refusal is a stop before round 1."""
         empty = case.empty_record(self.declared.terms())
-        run = Run(empty, Rules(**vars(empty.terms), tolerance=self.declared.tolerance))
+        run = Run(empty, Rules.of(empty, self.declared.tolerance))
         errors = stops.best_errors(stops.next_choice(run), self.criteria)
         if max(errors) >= stops.chance(run):
             return None

@@ -60,7 +60,7 @@ class _Trial:
         lines = [f"model = make({self.case.n_rounds})"]
         lines += [f"model.fit({X}, {y})" for X, y in fits]
         lines.append(f"assert list(model.predict({fits[-1][0]})) == {wanted}")
-        others = [step for step in ORDINARY if step != self.step == "vote"]
+        others = [s for s in ORDINARY if s != "vote"] if self.step == "vote" else []
         return replace(
             miss.charged_to(self.step, *others, causes=self.causes),
             undecided=bool(others),

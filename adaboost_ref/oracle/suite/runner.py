@@ -6,19 +6,17 @@ fault, unless a fault that is already known could have brought it on. Last come 
 small cases of every nature.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from adaboost_ref.inputs.features import as_list
-from adaboost_ref.oracle.declared import Declared, Terms
+from adaboost_ref.oracle.declared import Declared
 from adaboost_ref.oracle.diagnosis import faults
 from adaboost_ref.oracle.diagnosis.checks import Standard
-from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden, suspects
+from adaboost_ref.oracle.diagnosis.failure import Failure, is_hidden
 from adaboost_ref.oracle.diagnosis.scorecard import Scorecard, score
-from adaboost_ref.oracle.diagnosis.summary import summarise
 from adaboost_ref.oracle.diagnosis.waivers import Waivers
 from adaboost_ref.oracle.judging import stops
-from adaboost_ref.oracle.judging.replay import Run
 from adaboost_ref.oracle.report import EXTRAS, ORDINARY, Finding, Miss, Report, Step
 from adaboost_ref.oracle.suite import troubles, witness
 from adaboost_ref.oracle.suite.case import Case, read_case
@@ -30,7 +28,8 @@ from adaboost_ref.oracle.suite.cases import (
     suite_cases,
     with_features,
 )
-from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike, is_costly
+from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike
+from adaboost_ref.oracle.suite.ledger import Ledger
 from adaboost_ref.subjects import Subject
 
 # A further step passes only if its cases put this step to the test.
@@ -39,13 +38,7 @@ _NEEDS: Mapping[Step, Step] = {
     "unseen-rows": "unseen-rows",
     "long-run": "stop",
 }
-_NOT_TRIED: Mapping[Step, str] = {
-    "labels": "labels other than -1 and +1",
-    "classes": "more than two classes",
-    "sample-weights": "sample weights",
-    "unseen-rows": "new rows",
-    "refit": "a second fit",
-}
+_SHOWN_IN_ONE_ROUND = {"constant-features"}
 
 
 def run_suite(subject: Subject, declared: Declared, only: object = None) -> Report:
@@ -60,132 +53,112 @@ def run_suite(subject: Subject, declared: Declared, only: object = None) -> Repo
     else:
         given = [only] if isinstance(only, Mapping) else as_list(only, "case")
         runner.judge_given([read_case(each) for each in given or [None]])
-    return runner.report(is_whole=only is None)
+    report = runner.ledger.report(runner.examiner.ignored, is_whole=only is None)
+    return runner.waivers.applied_to(report, runner.failed_cases)
 
 
 class _Runner:
     def __init__(self, subject: Subject, declared: Declared) -> None:
         self.examiner, self.declared = Examiner(subject, declared), declared
+        self.ledger = Ledger(Standard(declared, self.examiner.criteria))
         every = suite_cases(EXTRAS) if declared.known_failures else []
         self.waivers = Waivers(declared.known_failures, (case.id for case in every))
-        self.standard = Standard(declared, self.examiner.criteria)
-        self.passed, self.findings = set[Step](), list[Finding]()
-        self.runs, self.troubles, self.failed_cases = (
-            list[Run](),
-            list[Miss](),
-            list[str](),
-        )
-        self.n_cases = self.n_excused = 0
+        self.failed_cases: list[str] = []  # of those that are known to fail
+
+    @property
+    def _failed(self) -> Set[Step]:
+        return self.ledger.standard.failed
 
     def judge_all(self) -> None:
         if not self._judge_ordinary():
             return
         further = [step for step in self.declared.steps if step not in ORDINARY]
         for step in further:
-            if step != "long-run" or "update" in self.passed - self.standard.failed:
-                self._judge_further(step)
-        if all(map(self.waivers.of_finding, self.findings)):
+            self._judge_further(step)
+        if all(map(self.waivers.of_finding, self.ledger.findings)):
             self._judge_small()
             self._try_known_cases(suite_cases([s for s in further if s in EXTRAS]))
 
     def judge_given(self, cases: Sequence[Case]) -> None:
-        *_, (case, outcome) = self.examiner.outcomes(cases)
-        is_refusal = isinstance(outcome, Miss) and outcome.kind == "refusal"
-        findings = []
-        if outcome is None or (is_refusal and self.examiner.ask([case]).excused):
-            self.n_cases, self.passed = 1, {"stop"}
-        elif isinstance(outcome, Miss):
-            findings = [troubles.placed(self.examiner, case, outcome)]
-        elif card := self._score(Answers({case: outcome})):
-            self.standard = replace(self.standard, criteria=card.criteria)
-            self.passed, findings = card.passed, card.findings()
+        *_, (case, result) = self.examiner.results(cases)
+        is_refusal = isinstance(result, Miss) and result.kind == "refusal"
+        ledger, findings = self.ledger, []
+        if result is None or (is_refusal and self.examiner.ask([case]).excused):
+            ledger.n_cases, ledger.passed = 1, {"stop"}
+        elif isinstance(result, Miss):
+            findings = [troubles.placed(self.examiner, case, result)]
+        elif card := ledger.score(Answers({case: result})):
+            ledger.standard = replace(ledger.standard, criteria=card.criteria)
+            ledger.passed, findings = card.passed, card.findings()
         for finding in findings:
-            self._add(self.examiner.shown_on(finding, case, cases))
+            ledger.add(self.examiner.shown_on(finding, case, cases))
+
+    def _judge_ordinary(self) -> bool:
+        """False if there is no point in going on."""
+        examiner, ledger = self.examiner, self.ledger
+        answers = examiner.ask(cases := self._chosen(ordinary_cases()))
+        for probe in troubles.kept_old_stumps, troubles.fixed_width:
+            if finding := probe(examiner, answers):  # then other replies mean nothing
+                ledger.add(finding)
+                return False
+        answers = troubles.less_zero_errors(examiner, answers, cases)
+        if not (answers.is_complete or answers.is_costly):
+            short = examiner.ask(_one_round(cases))  # which may still be judged
+            answers.records |= short.records
+            answers.is_complete = short.is_complete
+        if card := ledger.score(answers, is_survey=True):
+            criteria, scale = card.criteria, card.runs[0].rules.scale
+            ledger.standard = replace(ledger.standard, criteria=criteria, scale=scale)
+            ledger.passed = card.passed & {*ORDINARY} if answers.is_complete else set()
+        self._charge_where_seen(answers, card)
+        ledger.troubles += answers.troubles.values()
+        return card is not None and answers.is_complete
+
+    def _judge_further(self, step: Step) -> None:
+        if step == "long-run" and "update" not in self.ledger.passed - self._failed:
+            return
+        answers = self.examiner.ask(cases := self._chosen(cases_for(step)))
+        self._charge_to(step, answers, card := self.ledger.score(answers))
+        if self._is_clear(step, answers, card):
+            self.ledger.passed.add(step)
+        elif not (answers.is_costly or step in ("long-run", *self._failed)):
+            # An earlier fault may spoil only the later rounds.
+            answers = self.examiner.ask(_one_round(cases))
+            self._charge_to(step, answers, card := self.ledger.score(answers))
+            if step in _SHOWN_IN_ONE_ROUND and self._is_clear(step, answers, card):
+                self.ledger.passed.add(step)
+
+    def _judge_small(self) -> None:
+        """The last net: these count only if the cases made for a step found nothing."""
+        if not is_hidden("numbers", failed := self._failed):
+            cases = self._chosen(small_cases())
+            cases = [case for case in cases if not (failed and failed & {*case.edges})]
+            answers = self.examiner.ask(cases)
+            self._charge_where_seen(answers, self.ledger.score(answers))
+
+    def _try_known_cases(self, cases: Sequence[Case]) -> None:
+        for pattern in self.waivers.patterns:
+            known = [case for case in cases if pattern in self.waivers.of_case(case.id)]
+            answers = self.examiner.ask(with_features(known, self.declared.features))
+            records, standard = list(answers.records.values()), self.ledger.standard
+            if answers.troubles or (records and score(records, standard).failures):
+                self.failed_cases.append(known[0].id)
 
     def _chosen(self, cases: Sequence[Case]) -> list[Case]:
         """Of the declared width, and without those that are known to fail."""
         unknown = [case for case in cases if not self.waivers.of_case(case.id)]
         return with_features(unknown, self.declared.features)
 
-    def _score(self, answers: Answers, is_survey: bool = False) -> Scorecard | None:
-        self.n_cases += len(answers.records) + answers.n_refused
-        self.n_excused += len(answers.excused)
-        if not answers.records:
-            return None
-        standard = replace(self.standard, is_survey=is_survey)
-        card = score(list(answers.records.values()), standard)
-        self.runs += card.runs
-        return card
-
-    def _add(self, finding: Finding) -> None:
-        if all(finding.step != other.step for other in self.findings):
-            self.findings.append(finding)
-            named = {cause.name for each in self.findings for cause in each.causes}
-            failed = suspects(self.findings)
-            self.standard = replace(self.standard, failed=failed, named=named)
-
-    def _add_trouble(self, case: Case, trouble: Miss, finding: Finding) -> None:
-        self.troubles.append(trouble)
-        self._add(witness.of_trouble(self.examiner, case, trouble, finding))
-
-    def _new_troubles(self, answers: Answers) -> list[Case]:
-        """The cases whose trouble no fault that is already known could bring on."""
-        failed = self.standard.failed
-        return [
-            case
-            for case, trouble in answers.troubles.items()
-            if not is_hidden(troubles.symptom_of(case, trouble), failed)
-            and not any(is_alike(trouble, known) for known in self.troubles)
-            # A faulty search may find nothing at all in a few rows.
-            and not ("search" in failed and len(case.y) < LEAST_ORDINARY_ROWS)
-        ]
-
-    def _add_all(self, answers: Answers, card: Scorecard | None) -> None:
-        """Each to the step that it shows in."""
+    def _charge_where_seen(self, answers: Answers, card: Scorecard | None) -> None:
         for failure in card.failures if card else ():
-            self._add(witness.of_failure(self.examiner, failure, answers))
-        for case in self._new_troubles(answers)[:1]:
-            finding = troubles.placed(self.examiner, case, answers.troubles[case])
-            self._add_trouble(case, answers.troubles[case], finding)
+            self.ledger.add(witness.of_failure(self.examiner, failure, answers))
+        if new := self._new_troubles(answers):
+            trouble = answers.troubles[case := new[0]]
+            self._add_trouble(
+                case, trouble, troubles.placed(self.examiner, case, trouble)
+            )
 
-    def _judge_ordinary(self) -> bool:
-        """False if there is no point in going on."""
-        examiner, cases = self.examiner, self._chosen(ordinary_cases())
-        answers = examiner.ask(cases)
-        for probe in troubles.kept_old_stumps, troubles.fixed_width:
-            if finding := probe(examiner, answers):  # then other replies mean nothing
-                self._add(finding)
-                return False
-        answers = troubles.less_zero_errors(examiner, answers, cases)
-        if not (answers.is_complete or any(map(is_costly, answers.troubles.values()))):
-            short = examiner.ask(_one_round(cases))  # which may still be judged
-            answers.records |= short.records
-            answers.is_complete = short.is_complete
-        if card := self._score(answers, is_survey=True):
-            scale = card.runs[0].rules.scale
-            self.standard = replace(self.standard, criteria=card.criteria, scale=scale)
-            self.passed = card.passed & {*ORDINARY} if answers.is_complete else set()
-        self._add_all(answers, card)
-        self.troubles += answers.troubles.values()
-        return card is not None and answers.is_complete
-
-    def _judge_further(self, step: Step) -> None:
-        cases = self._chosen(cases_for(step))
-        answers = self.examiner.ask(cases)
-        holds = self._holds(step, answers)
-        is_costly_again = any(map(is_costly, answers.troubles.values()))
-        if not (
-            holds or is_costly_again or step in ("long-run", *self.standard.failed)
-        ):
-            # An earlier fault may spoil only the later rounds.
-            holds = self._holds(step, self.examiner.ask(_one_round(cases)))
-            holds &= step == "constant-features"  # the others need those rounds
-        if holds:
-            self.passed.add(step)
-
-    def _holds(self, step: Step, answers: Answers) -> bool:
-        """Add the step's finding, if there is a new one. True if all is well."""
-        card = self._score(answers)
+    def _charge_to(self, step: Step, answers: Answers, card: Scorecard | None) -> None:
         if new := self._new_troubles(answers):
             trouble = answers.troubles[new[0]]
             causes = troubles.causes_of(step, new, trouble.kind)
@@ -193,86 +166,46 @@ class _Runner:
             if trouble.formula == "stop" and not self._learns_like_a_stump():
                 finding = replace(finding, or_steps=["search"], undecided=True)
             self._add_trouble(new[0], trouble, finding)
-        if new or card is None:
-            return False
-        if failure := _failure_of(step, card):
+        elif card and (failure := _failure_of(step, card)):
             finding = witness.of_failure(self.examiner, failure, answers)
             shown = [case for case in answers.records if case.id == finding.case]
             usual = troubles.causes_of(failure.step, shown, finding.kind)
-            self._add(replace(finding, causes=finding.causes or usual))
-        # A wrong number leaves no doubt if the fault that gives it has been named.
-        doubts = [
-            each
-            for each in card.hidden
-            if each.symptom != "numbers"
-            or step == "long-run"
-            or not any(cause.name in self.standard.named for cause in each.causes)
+            self.ledger.add(replace(finding, causes=finding.causes or usual))
+
+    def _add_trouble(self, case: Case, trouble: Miss, finding: Finding) -> None:
+        self.ledger.troubles.append(trouble)
+        self.ledger.add(witness.of_trouble(self.examiner, case, trouble, finding))
+
+    def _new_troubles(self, answers: Answers) -> list[Case]:
+        """The cases whose trouble no fault that is already known could bring on."""
+        return [
+            case
+            for case, trouble in answers.troubles.items()
+            if not is_hidden(troubles.symptom_of(case, trouble), self._failed)
+            and not any(is_alike(trouble, known) for known in self.ledger.troubles)
+            # A faulty search may find nothing at all in a few rows.
+            and not ("search" in self._failed and len(case.y) < LEAST_ORDINARY_ROWS)
         ]
-        # Another draw cannot tell a refusal from a ValueError that came after e = 0.
-        if step == "zero-error" and self.declared.resamples and answers.excused:
-            return False
-        is_tested = step not in _NEEDS or _NEEDS[step] in card.tested
-        return is_tested and not (failure or doubts or answers.troubles)
 
     def _learns_like_a_stump(self) -> bool:
         """If not, the learner may be at chance wherever the subject gives no rounds."""
-        firsts = (next(run.rounds()) for run in self.runs)
+        firsts = (next(run.rounds()) for run in self.ledger.runs)
         is_any = self.declared.has_any_learner
         return not is_any or all(map(stops.is_as_good_as_a_stump, firsts))
 
-    def _judge_small(self) -> None:
-        """The last net: these count only if the cases made for a step found nothing."""
-        failed = self.standard.failed
-        if not is_hidden("numbers", failed):
-            cases = self._chosen(small_cases())
-            answers = self.examiner.ask(
-                [case for case in cases if not (failed and failed & {*case.edges})]
-            )
-            self._add_all(answers, self._score(answers))
-
-    def _try_known_cases(self, cases: Sequence[Case]) -> None:
-        for pattern in self.waivers.patterns:
-            known = [case for case in cases if pattern in self.waivers.of_case(case.id)]
-            answers = self.examiner.ask(with_features(known, self.declared.features))
-            records = list(answers.records.values())
-            if answers.troubles or (records and score(records, self.standard).failures):
-                self.failed_cases.append(known[0].id)
-
-    def report(self, is_whole: bool) -> Report:
-        if not (self.findings or self.passed):
-            miss = Miss("rounds", "no case passed, so there is no evidence")
-            self._add(miss.charged_to(*ORDINARY, undecided=True))
-        findings = sorted(self.findings, key=lambda found: found.step not in ORDINARY)
-        report = summarise(self.passed, findings, self.runs, self.standard.criteria)
-        declared = vars(Terms()) | self.declared.terms()
-        notes = [
-            f"a reply cannot set {name}; if its {value!r:.30} is meant, declare it"
-            for name, value in self.examiner.ignored.items()
-            if findings and str(value) != str(declared[name])
-        ]
-        if self.n_excused:
-            notes.append(
-                f"it refused {self.n_excused} cases that a stump can learn, as it may "
-                "if its own learner is at chance there"
-            )
-        untried = [step for step in _NOT_TRIED if step not in self.declared.supports]
-        if untried and is_whole and not findings:
-            notes.append(
-                f"not tried: {'; '.join(_NOT_TRIED[step] for step in untried)}. To try "
-                f"them, add --supports {','.join(untried)}, or supports=[...] in Python"
-            )
-        undeclared = [f"{step} (not declared)" for step in untried]
-        report = replace(
-            report,
-            checked=[
-                f"{self.n_cases} case{'s' * (self.n_cases != 1)}",
-                *report.checked,
-            ],
-            not_checked=[*report.not_checked, *undeclared],
-            notes=[*report.notes, *notes],
-            supports=[step for step in self.declared.steps if step in EXTRAS],
+    def _is_clear(self, step: Step, answers: Answers, card: Scorecard | None) -> bool:
+        if card is None or answers.troubles or _failure_of(step, card):
+            return False
+        # Another draw cannot tell a refusal from a ValueError that came after e = 0.
+        if step == "zero-error" and self.declared.resamples and answers.excused:
+            return False
+        # A wrong number leaves no doubt if its fault is known, but for a long run.
+        known = () if step == "long-run" else self.ledger.standard.named
+        is_explained = all(
+            each.symptom == "numbers" and any(c.name in known for c in each.causes)
+            for each in card.hidden
         )
-        return self.waivers.applied_to(report, self.failed_cases)
+        return is_explained and (step not in _NEEDS or _NEEDS[step] in card.tested)
 
 
 def _one_round(cases: Sequence[Case]) -> list[Case]:

@@ -15,7 +15,7 @@ from adaboost_ref.oracle.suite.cases import (
     ordinary_cases,
     with_features,
 )
-from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike, is_costly
+from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike
 
 _USUAL_WIDTHS = (2, 3, 4, 1)
 _CASES_OF_A_WIDTH = 4
@@ -66,7 +66,7 @@ def kept_old_stumps(examiner: Examiner, answers: Answers) -> Finding | None:
     """The first two cases mirror each other, which shows state that outlives a fit."""
     pair = list(answers.records)[:2]
     for case, record in ((case, answers.records[case]) for case in pair[1:]):
-        if faults.SECOND_FIT.fits(follow(record, Rules(**vars(record.terms)))):
+        if faults.SECOND_FIT.fits(follow(record, Rules.of(record))):
             miss = Miss("rounds", "a second fit has more rounds than were asked for")
             finding = miss.charged_to("refit", causes=[faults.SECOND_FIT.cause()])
             return examiner.shown_on(finding, case, pair)
@@ -80,14 +80,15 @@ def fixed_width(examiner: Examiner, answers: Answers) -> Finding | None:
         cases = with_features(ordinary_cases()[::-4], width)[-_CASES_OF_A_WIDTH:]
         return len(examiner.ask(cases).records)
 
-    for case, trouble in [*(answers.troubles or answers.excused).items()][:1]:
-        if examiner.declared.features or is_costly(trouble):
-            return None
-        for width in () if n_answered(len(case.X[0])) else _USUAL_WIDTHS:
-            if n_answered(width) == _CASES_OF_A_WIDTH:
-                causes = [faults.FEATURES.cause(c=width)]
-                finding = trouble.charged_to("search", causes=causes)
-                return examiner.shown_on(finding, case, [case])
+    failed = answers.troubles or answers.excused
+    if not failed or examiner.declared.features or answers.is_costly:
+        return None
+    case, trouble = next(iter(failed.items()))
+    for width in () if n_answered(len(case.X[0])) else _USUAL_WIDTHS:
+        if n_answered(width) == _CASES_OF_A_WIDTH:
+            causes = [faults.FEATURES.cause(c=width)]
+            finding = trouble.charged_to("search", causes=causes)
+            return examiner.shown_on(finding, case, [case])
     return None
 
 
@@ -99,7 +100,7 @@ def less_zero_errors(
     So trouble that separable data bring on as well is left for `zero-error` to report.
     """
     declared, first = examiner.declared, next(iter(answers.troubles.values()), None)
-    if declared.criterion != "any" or first is None or is_costly(first):
+    if declared.criterion != "any" or first is None or answers.is_costly:
         return answers
     separable = examiner.ask(with_features(cases_for("zero-error"), declared.features))
     if not any(is_alike(first, trouble) for trouble in separable.troubles.values()):

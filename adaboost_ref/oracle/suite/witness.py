@@ -15,7 +15,7 @@ from adaboost_ref.oracle.suite.cases import ordinary_cases, small_cases, with_fe
 from adaboost_ref.oracle.suite.examiner import (
     Answers,
     Examiner,
-    Outcome,
+    Result,
     is_alike,
     is_costly,
 )
@@ -24,15 +24,15 @@ _ROUNDS_TO_SHRINK = 20  # a longer run is only cut short
 _READY_MADE_ROWS = 6
 _FEW_ROUNDS = 8
 
-Shows = Callable[[Outcome], Finding | None]
+Shows = Callable[[Result], Finding | None]
 
 
 def of_trouble(
     examiner: Examiner, case: Case, trouble: Miss, finding: Finding
 ) -> Finding:
-    def shows(outcome: Outcome) -> Finding | None:
-        if isinstance(outcome, Miss) and is_alike(outcome, trouble):
-            return replace(finding, message=outcome.message, output=outcome.output)
+    def shows(result: Result) -> Finding | None:
+        if isinstance(result, Miss) and is_alike(result, trouble):
+            return replace(finding, message=result.message, output=result.output)
         return None
 
     if not is_costly(trouble):
@@ -41,50 +41,48 @@ def of_trouble(
 
 
 def of_failure(examiner: Examiner, failure: Failure, answers: Answers) -> Finding:
-    def finding_in(outcome: Outcome) -> Finding | None:
-        if not isinstance(outcome, Record):
+    def finding_in(result: Result) -> Finding | None:
+        if not isinstance(result, Record):
             return None
-        return failure.finding(follow(outcome, failure.runs[0].rules))
+        return failure.finding(follow(result, failure.runs[0].rules))
 
-    def fails_alone(outcome: Outcome, causes: Collection[str] = ()) -> bool:
+    def fails_alone(result: Result, causes: Collection[str] = ()) -> bool:
         """Whether it fails, with these causes, when no other case is judged."""
-        if not isinstance(outcome, Record):
-            return outcome is not None
-        every = conventions([outcome], examiner.declared.tolerance)
-        if not (causes or any(fitting_runs([outcome], every))):
+        if not isinstance(result, Record):
+            return result is not None
+        every = conventions([result], examiner.declared.tolerance)
+        if not (causes or any(fitting_runs([result], every))):
             return True  # and there is no need to find out why
-        found = score(
-            [outcome], Standard(examiner.declared, examiner.criteria)
-        ).failures
+        found = score([result], Standard(examiner.declared, examiner.criteria)).failures
         return bool(found) and {c.name for f in found for c in f.causes} >= {*causes}
 
-    def shows(outcome: Outcome) -> Finding | None:
-        finding = finding_in(outcome)
-        return finding if finding and fails_alone(outcome, kept) else None
+    def shows(result: Result) -> Finding | None:
+        finding = finding_in(result)
+        return finding if finding and fails_alone(result, kept) else None
 
     run, finding = next((r, f) for r in failure.runs if (f := failure.finding(r)))
     case = next(case for case, each in answers.records.items() if each is run.record)
     (start, at_first), *others = answers.records.items()
     if start.id == ordinary_cases()[0].id and not finding_in(at_first):
         # The very first case was right. If it is wrong now, state outlives a fit.
-        *_, (_, again) = examiner.outcomes([others[0][0], others[0][0], start])
+        *_, (_, again) = examiner.results([others[0][0], others[0][0], start])
         if finding_in(again):
             return examiner.shown_on(finding, case, [])
     kept = [c.name for c in finding.causes[:1] if fails_alone(run.record, [c.name])]
     case, finding = _smallest(examiner, shows, case, finding)
     # A fault that shows only over many cases needs the whole suite.
-    ((_, alone),) = examiner.outcomes([case])
-    return examiner.shown_on(finding, case, [case] * fails_alone(alone))
+    ((_, alone),) = examiner.results([case])
+    return examiner.shown_on(finding, case, [case] if fails_alone(alone) else [])
 
 
 def _smallest(
     examiner: Examiner, shows: Shows, start: Case, finding: Finding
 ) -> tuple[Case, Finding]:
     def first_of(cases: Sequence[Case]) -> tuple[Case, Finding] | None:
-        for case, outcome in examiner.outcomes(cases):
-            if isinstance(outcome, Miss) and is_costly(outcome):
+        for case, result in examiner.results(cases):
+            if isinstance(result, Miss) and is_costly(result):
                 break
-            if found := shows(outcome):
+            if found := shows(result):
                 return case, found
         return None
 
