@@ -1,16 +1,18 @@
 """Lines that are as wide as the table, and yet are no examples."""
 
+import math
 import re
 import reprlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from adaboost_ref.files.table import Column, Table, plain
 from adaboost_ref.inputs.cells import is_blank, is_number
 
-_SUMMARY = re.compile(
-    r"\W*+(?:(?:grand |sub)?totals?\b.*|(?:sum|average|mean)[\W\d]*+)"
-)
+_TOTAL = re.compile(r"\W*+(?:(?:grand |sub)?totals?\b.*|sum[\W\d]*+)")
+_AVERAGE = re.compile(r"\W*+(?:average|mean)[\W\d]*+")  # which is often a category
+_AS_PRINTED = 0.01  # how far a rounded mean may be off, as a share of it
 _MOST_LINES_SIDEWAYS = 5
 
 
@@ -18,12 +20,22 @@ def check_no_totals(table: Table) -> None:
     """Its word may stand in any column, but one that stands above too is a category."""
     columns = [column.cells for column in table.columns if not column.declared]
     for cells in filter(None, [table.row_names, *columns]):
-        if _SUMMARY.fullmatch(plain(cells[-1])) and cells.count(cells[-1]) == 1:
+        word = plain(cells[-1])
+        is_mean = _AVERAGE.fullmatch(word) and any(map(_ends_in_a_mean, table.columns))
+        if (is_mean or _TOTAL.fullmatch(word)) and cells.count(cells[-1]) == 1:
             raise ValueError(
                 f"line {table.columns[0].lines[-1]} looks like a row of totals, as it "
                 f"says {reprlib.repr(cells[-1])}; delete it, or move it higher if it "
                 "is data"
             )
+
+
+def _ends_in_a_mean(column: Column) -> bool:
+    *above, last = column.floats or [None]
+    numbers = [x for x in above if x is not None]
+    if last is None or len(set(numbers)) < 2:
+        return False
+    return math.isclose(last, fmean(numbers), rel_tol=_AS_PRINTED)
 
 
 def check_upright(table: Table) -> None:

@@ -250,7 +250,7 @@ def test_a_row_of_totals_is_not_learned(first):
         data(text)
 
 
-@pytest.mark.parametrize("word", ["TOTAL:", "Total (4)", "Total sales", "Average"])
+@pytest.mark.parametrize("word", ["TOTAL:", "Total (4)", "Total sales", "Sum"])
 @pytest.mark.parametrize("last", [",{},180,460", "{},,180,460", ",,180,{}"])
 def test_the_word_of_totals_may_stand_in_any_column(word, last):
     text = "id,house,area,price\n1,Elm,50,100\n2,Oak,70,150\n3,Ash,60,210\n"
@@ -261,6 +261,13 @@ def test_the_word_of_totals_may_stand_in_any_column(word, last):
 @pytest.mark.parametrize("name", ["Summer", "Totally", "Mean Streets"])
 def test_a_name_that_only_resembles_a_total_is_data(name):
     assert len(data(with_column("film", ["Up", "Jaws", name])).y) == 3
+
+
+def test_an_average_is_a_category_unless_it_stands_beside_a_mean():
+    text = "rating,age,buy\ngood,20,1\npoor,30,0\ngood,41,1\npoor,50,0\naverage,{},0\n"
+    assert len(data(text.format(60)).y) == 5
+    with pytest.raises(ValueError, match="line 6 looks like a row of totals"):
+        data(text.format(35.3))
 
 
 def test_total_may_be_a_category():
