@@ -198,3 +198,8 @@ def test_a_regression_tree_learns_exclusive_or_among_any_rows_of_no_weight(absen
     search = SquaresSearch(Matrix.of(X + [[0.3, 0.3]] * absent), y + [9.0] * absent)
     tree = search.tree([0.25] * 4 + [0] * absent, 2)
     assert nested(tree) == (0, 0.5, (1, 0.5, 5, 7), (1, 0.5, 7, 5))
+
+
+def test_a_regression_leaf_outputs_its_weighted_mean():
+    search = SquaresSearch(Matrix([[0, 0, 1, 1]]), [1.0, 5.0, 20.0, 30.0])
+    assert nested(search.tree([0.1, 0.3, 0.3, 0.3], 1)) == (0, 0.5, 4, 25)
