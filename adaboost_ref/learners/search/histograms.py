@@ -14,7 +14,7 @@ from adaboost_ref.learners.fits import Group, Out, usual_values
 from adaboost_ref.learners.search.blocks import Blocks
 from adaboost_ref.learners.search.criteria import Shares, Side
 
-RowsByClass = Sequence[list[int]]
+RowsByClass = Sequence[Sequence[int]]
 
 _MOST_TURNOVER = 4096  # times the weight that is left. Past it, sums are made afresh
 _SENSITIVITY = 256  # a cost moves less than this many times as far as its sums do

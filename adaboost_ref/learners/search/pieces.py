@@ -43,7 +43,8 @@ class Listing:
     """Each class's rows in some order, with a quick way to their weights."""
 
     def __init__(self, rows: RowsByClass) -> None:
-        self.rows, self._pickers = rows, [picker(own) for own in rows]
+        self.rows = list(map(tuple, rows))  # a picker shares a tuple, but copies a list
+        self._pickers = [picker(own) for own in self.rows]
 
     def weights(self, by_row: Sequence[float]) -> list[Sequence[float]]:
         return [pick(by_row) for pick in self._pickers]
@@ -75,7 +76,7 @@ class Pieces:
             for own in self._rows
         ]
         self._sums = [
-            [add_up(own[start:end]) for start, end in pairwise(ends)]
+            tuple(add_up(own[start:end]) for start, end in pairwise(ends))
             for own, ends in zip(
                 in_order.weights(node.weights), self._ends, strict=True
             )
@@ -106,7 +107,7 @@ class Pieces:
         return midpoint(below, above), left, right
 
     def _side(self, p: int, is_right: bool) -> Node:
-        def part(items: list[Item], start: int, end: int) -> list[Item]:
+        def part(items: tuple[Item, ...], start: int, end: int) -> tuple[Item, ...]:
             """On that side, if the piece p is from `start` to `end`."""
             if self._column.categories:
                 return items[start:end] if is_right else items[:start] + items[end:]

@@ -34,7 +34,7 @@ class Search:
             return self._root
         rows, totals = self._all.rows, self._totals(weights)
         if not (keep_weightless or all(weights)):
-            rows = [[i for i in own if weights[i]] for own in rows]
+            rows = [tuple(i for i in own if weights[i]) for own in rows]
         histogram = Histogram.afresh(self._blocks, rows, weights, totals)
         self._root = Node(rows, weights, totals, histogram)
         return self._root
