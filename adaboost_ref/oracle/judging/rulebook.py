@@ -259,7 +259,7 @@ class Round:
     def choice(self) -> Choice:
         return Choice(self.record.search, self.seen, self.rounding + self.rules.clip)
 
-    @cached_property
+    @property
     def step(self) -> float:
         return self.rules.step(self)
 
