@@ -406,11 +406,23 @@ def test_round_1_is_judged_though_round_2_crashes():
 @pytest.mark.parametrize("trouble", ["stops", "raises"])
 def test_a_fault_on_tiny_data_alone_is_still_caught(trouble):
     def fit(X, y, n_rounds):
-        if len(y) == 5 and trouble == "raises":
+        if y == [1, -1, 1, 1, -1] and trouble == "raises":
             raise IndexError
-        return Plain().reply(X, y, 1 if len(y) == 5 else n_rounds)
+        stops = len(y) == 5 and trouble == "stops"
+        return Plain().reply(X, y, 1 if stops else n_rounds)
 
-    assert len(failure(assert_conforms, fit).witness["y"]) == 5
+    report = failure(assert_conforms, fit)
+    assert len(report.witness["y"]) == 5
+    assert having("fail", report) == ["search" if trouble == "raises" else "stop"]
+    assert set(SIX[1:5]) <= set(having("pass", report))
+
+
+def test_a_subject_that_refuses_some_cases_is_not_said_to_start_its_weights_at_one():
+    def fit(X, y, n_rounds):
+        return {"refused": "no"} if len(y) == 9 else Plain().reply(X, y, n_rounds)
+
+    finding = failure(assert_conforms, fit).findings[0]
+    assert (finding.where, finding.causes) == ("search, error or stop", [])
 
 
 def test_known_failures():

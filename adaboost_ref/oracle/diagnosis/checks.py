@@ -85,11 +85,8 @@ def of_search(
     elif not standard.declared.has_any_learner:
         for stall in _seen_in(runs, heeding.stall):
             is_deaf = all(map(heeding.has_one_classifier, runs))
-            yield (
-                replace(stall, causes=[faults.UNWEIGHTED_SEARCH.cause()])
-                if is_deaf
-                else stall
-            )
+            causes = [faults.UNWEIGHTED_SEARCH.cause()] if is_deaf else []
+            yield replace(stall, causes=causes)
     elif standard.is_survey and trusts_update:
         yield from _of_any_learner(runs, standard.declared.resamples)
 

@@ -15,10 +15,10 @@ from adaboost_ref.oracle.suite.cases import (
     ordinary_cases,
     with_features,
 )
-from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike
+from adaboost_ref.oracle.suite.examiner import Answers, Examiner, is_alike, is_costly
 
 _USUAL_WIDTHS = (2, 3, 4, 1)
-_CASES_OF_A_WIDTH = 4
+_CASES_COMPARED = 4
 _LONG_RUN = 1000  # rounds
 
 
@@ -39,16 +39,23 @@ def placed(examiner: Examiner, case: Case, trouble: Miss) -> Finding:
     if trouble.kind in ("crash", "refusal") and examiner.gets_through_round_1(case):
         steps: Sequence[Step] = ["stop"] if has_declined else ["update", "vote", "stop"]
         return trouble.charged_to(*steps)
+
+    def answers(cases: Sequence[Case]) -> bool:
+        alike = with_features(cases[-_CASES_COMPARED:], len(case.X[0]))
+        return not is_costly(trouble) and bool(examiner.ask(alike).records)
+
+    if len(case.y) < LEAST_ORDINARY_ROWS and answers(ordinary_cases()):
+        return trouble.charged_to("search")  # no other step minds how few the rows are
     if not has_declined:
         return trouble.charged_to(*ORDINARY, undecided=True)
-    # An error that is too great is still 0 on separable data.
-    separable = with_features(cases_for("zero-error")[-4:], len(case.X[0]))
-    if examiner.ask(separable).records:
-        guess = replace(faults.START_AT_ONE.cause(), guess=True)
-        finding = trouble.charged_to("error", "search", "stop", causes=[guess])
-    else:
-        finding = trouble.charged_to("stop", "search", "error")
-    return replace(finding, undecided=True)
+    if answers(ordinary_cases()):
+        return trouble.charged_to("search", "error", "stop", undecided=True)
+    if answers(cases_for("zero-error")):  # where too great an error is still 0
+        guess = [replace(faults.START_AT_ONE.cause(), guess=True)]
+        return trouble.charged_to(
+            "error", "search", "stop", causes=guess, undecided=True
+        )
+    return trouble.charged_to("stop", "search", "error", undecided=True)
 
 
 def causes_of(step: Step, cases: Sequence[Case], kind: Kind) -> list[Cause]:
@@ -65,19 +72,19 @@ def causes_of(step: Step, cases: Sequence[Case], kind: Kind) -> list[Cause]:
 def kept_old_stumps(examiner: Examiner, answers: Answers) -> Finding | None:
     """The first two cases mirror each other, which shows state that outlives a fit."""
     pair = list(answers.records)[:2]
-    for case, record in ((case, answers.records[case]) for case in pair[1:]):
-        if faults.SECOND_FIT.fits(follow(record, Rules.of(record))):
-            miss = Miss("rounds", "a second fit has more rounds than were asked for")
-            finding = miss.charged_to("refit", causes=[faults.SECOND_FIT.cause()])
-            return examiner.shown_on(finding, case, pair)
-    return None
+    second = answers.records[pair[1]] if pair[1:] else None
+    if not (second and faults.SECOND_FIT.fits(follow(second, Rules.of(second)))):
+        return None
+    miss = Miss("rounds", "a second fit has more rounds than were asked for")
+    finding = miss.charged_to("refit", causes=[faults.SECOND_FIT.cause()])
+    return examiner.shown_on(finding, pair[1], pair)
 
 
 def fixed_width(examiner: Examiner, answers: Answers) -> Finding | None:
     """It answers no case as wide as one that it failed, and all of another width."""
 
     def n_answered(width: int) -> int:
-        cases = with_features(ordinary_cases()[::-4], width)[-_CASES_OF_A_WIDTH:]
+        cases = with_features(ordinary_cases()[::-4], width)[-_CASES_COMPARED:]
         return len(examiner.ask(cases).records)
 
     failed = answers.troubles or answers.excused
@@ -85,7 +92,7 @@ def fixed_width(examiner: Examiner, answers: Answers) -> Finding | None:
         return None
     case, trouble = next(iter(failed.items()))
     for width in () if n_answered(len(case.X[0])) else _USUAL_WIDTHS:
-        if n_answered(width) == _CASES_OF_A_WIDTH:
+        if n_answered(width) == _CASES_COMPARED:
             causes = [faults.FEATURES.cause(c=width)]
             finding = trouble.charged_to("search", causes=causes)
             return examiner.shown_on(finding, case, [case])
