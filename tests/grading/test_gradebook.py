@@ -20,7 +20,7 @@ def classroom(tmp_path, monkeypatch):
 
 
 def grade_of(name, vote="pass"):
-    findings = [Finding("vote", "crash", "a; =b")] if vote == "fail" else []
+    findings = [Finding("crash", "a; =b", step="vote")] if vote == "fail" else []
     return Grade(name, {"alpha": "pass", "vote": vote}, findings, [], [])
 
 
@@ -197,7 +197,7 @@ def test_a_grade_that_the_teacher_has_overruled_is_not_replaced(ours, edited):
 def test_a_row_that_a_spreadsheet_has_only_saved_is_graded_again(score):
     message = "it raised E: " + "long-" * 200 + "\n\ttwo; \x1b\\n 'é'\r\u2028x"
     marks = {"error": "pass", "alpha": "pass", "vote": "fail", "stop": "waived"}
-    findings, skipped = [Finding("vote", "crash", message)], [message] * 9
+    findings, skipped = [Finding("crash", message, step="vote")], [message] * 9
     grade = Grade("a.py", marks, findings, [f"line 1 {message}"], skipped)
     Gradebook(BOOK.parent, ["a.py"]).write([grade])
     BOOK.write_bytes(BOOK.read_bytes().replace(b"0.667", score.encode()))
